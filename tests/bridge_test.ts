@@ -75,7 +75,7 @@ Deno.test("all that server-everything does passes through, to clients of either 
   }
 });
 
-Deno.test("a server of 2026 is asked, cancelled and restarted, and none of its children outlives the host", async () => {
+Deno.test("a server of 2026 is asked, masked, cancelled and restarted, and no child of it outlives the host", async () => {
   await using sandbox = new Sandbox();
   const args = ["run", "-A", fixture("modern_server").binary];
   sandbox.configure({
@@ -88,6 +88,12 @@ Deno.test("a server of 2026 is asked, cancelled and restarted, and none of its c
   const trace = "ab".repeat(16);
   const _meta = { traceparent: `00-${trace}-${"cd".repeat(8)}-01` };
   assert.match(textOf(await client.callTool({ name: "new_trace", _meta })), new RegExp(trace));
+
+  const said = [];
+  const leak = await client.call("new_leak", {}, { onprogress: ({ message }) => said.push(message) });
+  assert.deepEqual([textOf(leak), leak.structuredContent], ["My key is [secret]", { key: "[secret]" }]);
+  assert.doesNotMatch(said.join(), /hunter2/);
+  assert.match(textOf(await client.call("new_refuse")), /\[secret\] has expired/);
 
   const controller = new AbortController();
   await assert.rejects(

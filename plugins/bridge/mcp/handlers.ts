@@ -26,7 +26,7 @@ export function bridgeHandlers(upstream: Upstream): Handlers {
     return upstream.calls.during(context, () => converse(upstream, method, params, context))
       .catch((error) => {
         upstream.notice(error);
-        throw toOrchestraError(error);
+        throw new OrchestraError(codeOf(error), upstream.mask(messageOf(error)));
       });
   }
 
@@ -48,7 +48,7 @@ export function bridgeHandlers(upstream: Upstream): Handlers {
       return {
         tools: renamed(tools, toolNames).map(({ name, title, description, inputSchema, annotations = {} }) => ({
           name,
-          description: description ?? title,
+          description: upstream.mask(description ?? title),
           inputSchema: inputSchema as JsonObject,
           readOnly: annotations.readOnlyHint,
           // As in MCP, a tool that does not say is taken to be both.
@@ -114,7 +114,9 @@ async function converse<M extends Passed>(
   params: object,
   context: CallContext,
 ): Promise<ResultTypeMap[M]> {
-  const { host, signal, progress: onprogress } = context;
+  const { host, signal } = context;
+  const { mask } = upstream;
+  const onprogress: CallContext["progress"] = (progress) => context.progress(mask(progress));
   const client = await upstream.client;
   const modern = client.getProtocolEra() === "modern";
   const _meta = { traceparent: host.traceParent, ...modern && { [LOG_LEVEL_META_KEY]: "debug" } };
@@ -122,8 +124,8 @@ async function converse<M extends Passed>(
   let brought = {};
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const result: unknown = await client.request({ method, params: { ...params, ...brought, _meta } }, options);
-    if (!isInputRequiredResult(result)) return result as ResultTypeMap[M];
-    const questions = (result.inputRequests ?? {}) as Record<string, Question>;
+    if (!isInputRequiredResult(result)) return mask(result as ResultTypeMap[M]);
+    const questions = mask(result.inputRequests ?? {}) as Record<string, Question>;
     const asked = Object.keys(questions).length > 0 ? await ask(context, questions) : undefined;
     brought = { inputResponses: asked?.answers, requestState: result.requestState };
   }
@@ -141,12 +143,12 @@ function originalOf(name: string, names: Map<string, string>): string {
   throw new OrchestraError("not_found", `The MCP server no longer offers ${name}`);
 }
 
-function toOrchestraError(error: unknown): OrchestraError {
-  if (!(error instanceof ProtocolError)) return OrchestraError.from(error, "unavailable");
+function codeOf(error: unknown): OrchestraError["code"] {
+  if (!(error instanceof ProtocolError)) return OrchestraError.from(error, "unavailable").code;
   const codes: Record<number, OrchestraError["code"]> = {
     [ProtocolErrorCode.InvalidParams]: "invalid_argument",
     [ProtocolErrorCode.MethodNotFound]: "not_found",
     [ProtocolErrorCode.ResourceNotFound]: "not_found",
   };
-  return new OrchestraError(codes[error.code] ?? "internal", messageOf(error));
+  return codes[error.code] ?? "internal";
 }

@@ -1,13 +1,9 @@
-import * as v from "valibot";
 import { definePlugin, VERSION } from "@orchestra/sdk";
 import { NETWORK_VARIABLES } from "@orchestra/sdk/base";
+import { maskFor } from "./given_secrets.ts";
 import { bridgeHandlers } from "./handlers.ts";
+import { settings } from "./settings.ts";
 import { Upstream } from "./upstream.ts";
-
-const texts = v.optional(
-  v.record(v.string(), v.pipe(v.union([v.string(), v.number(), v.boolean()]), v.transform(String))),
-  {},
-);
 
 export default definePlugin({
   id: "bridge.mcp",
@@ -15,21 +11,14 @@ export default definePlugin({
   description: "Runs any MCP server as a plugin. An entry names it with `binary: orch-bridge-mcp`.",
   dynamic: true,
   permissions: { run: true, net: true, env: NETWORK_VARIABLES },
-  config: v.object({
-    command: v.optional(v.string()),
-    args: v.optional(v.array(v.string()), []),
-    env: texts,
-    url: v.optional(v.string()),
-    headers: texts,
-    prefix: v.optional(v.string()),
-  }),
+  config: settings,
 
-  start({ id, host, config }) {
+  async start({ id, host, config }) {
     if (!config.command === !config.url) throw new Error(`its config needs either "command" or "url"`);
     if (config.url && !/^https?:$/.test(URL.parse(config.url)?.protocol ?? "")) {
       throw new Error(`its "url" must start with http:// or https://`);
     }
-    return new Upstream(config, config.prefix ?? id.replace(/^[^.]*\./, ""), {
+    return new Upstream(config, config.prefix ?? id.replace(/^[^.]*\./, ""), await maskFor(config), {
       onOfferChanged: () => void host.request("refresh", {}).catch(() => {}),
       // The host then starts the bridge again, with back-off, as it does any plugin that has crashed.
       onLost(reason) {

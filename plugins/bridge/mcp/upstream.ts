@@ -10,14 +10,8 @@ import { messageOf, OrchestraError, VERSION } from "@orchestra/sdk";
 import { abortableFetch } from "@orchestra/sdk/base";
 import { Calls } from "./calls.ts";
 import { ChildTransport } from "./child_transport.ts";
-
-export interface Settings {
-  command?: string;
-  args: string[];
-  env: Record<string, string>;
-  url?: string;
-  headers: Record<string, string>;
-}
+import type { Mask } from "./given_secrets.ts";
+import type { Settings } from "./settings.ts";
 
 interface Listeners {
   onOfferChanged(): void;
@@ -37,7 +31,12 @@ export class Upstream {
   #transport: Transport | undefined;
   #closing = false;
 
-  constructor(private readonly settings: Settings, readonly prefix: string, private readonly listeners: Listeners) {
+  constructor(
+    private readonly settings: Settings,
+    readonly prefix: string,
+    readonly mask: Mask,
+    private readonly listeners: Listeners,
+  ) {
     this.client = this.#connect();
     // The host's first request, for the list of tools, reports a failure.
     this.client.catch(() => {});
@@ -100,7 +99,7 @@ export class Upstream {
   }
 
   async #open(transport: Transport, mode: "legacy" | "auto"): Promise<Client> {
-    const { calls, listeners } = this;
+    const { calls, listeners, mask } = this;
     const onChanged = { autoRefresh: false, debounceMs: 20, onChanged: listeners.onOfferChanged };
     // No roots: the server is shared, and one agent's folders must not become another's.
     const client = new Client({ name: "orchestra", version: VERSION }, {
@@ -109,9 +108,11 @@ export class Upstream {
       listChanged: { tools: onChanged, resources: onChanged, prompts: onChanged },
       inputRequired: { autoFulfill: false },
     });
-    client.setRequestHandler("elicitation/create", (request) => calls.ask(request));
-    client.setRequestHandler("sampling/createMessage", (request) => calls.ask(request));
-    client.setNotificationHandler("notifications/message", ({ params }) => calls.sole?.log(params.level, params.data));
+    client.setRequestHandler("elicitation/create", (request) => calls.ask(mask(request)));
+    client.setRequestHandler("sampling/createMessage", (request) => calls.ask(mask(request)));
+    client.setNotificationHandler("notifications/message", ({ params }) => {
+      calls.sole?.log(params.level, mask(params.data));
+    });
     client.setNotificationHandler("notifications/resources/updated", ({ params }) => {
       for (const changed of this.#watchers.get(params.uri) ?? []) changed();
     });
