@@ -82,14 +82,14 @@ export const agents = defineTools({
     output: v.object({ request: permissionRequest }),
   },
   get_work_log: {
-    description: "What agents were told, said and did for a feature. It continues at next_offset.",
+    description: "What agents were told, said and did for a feature. It continues at next_cursor, until text is empty.",
     effect: "read",
     input: inProject({
       id: featureId,
-      offset: v.optional(v.pipe(v.number(), v.integer(), v.minValue(0))),
+      cursor: v.optional(v.pipe(v.string(), v.regex(/^([^:]+:\d+)?$/, "it must be a next_cursor"))),
       max_bytes: v.optional(v.pipe(v.number(), v.integer(), v.minValue(16_000), v.maxValue(2 * MIB))),
     }),
-    output: v.object({ text: v.string(), next_offset: v.number() }),
+    output: v.object({ text: v.string(), next_cursor: v.string() }),
   },
   list_coding_agents: {
     description: "The coding agents that the host can start, the default one first.",

@@ -11,7 +11,8 @@ import { describe, isAllowed } from "./permissions.ts";
 import { Session } from "./session.ts";
 import type { Settings } from "./settings.ts";
 import type { Spent } from "./spent.ts";
-import { Transcript, transcriptPath } from "./transcript.ts";
+import { Transcript } from "./transcript.ts";
+import { transcriptPath } from "./transcript_files.ts";
 import { Trouble } from "./trouble.ts";
 
 /** What every job of one workspace has. */

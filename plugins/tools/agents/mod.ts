@@ -11,7 +11,7 @@ import { plan } from "./read_only_jobs.ts";
 import { RunFile } from "./run_record.ts";
 import { Runs } from "./runs.ts";
 import { settings } from "./settings.ts";
-import { readTranscript, transcriptPath } from "./transcript.ts";
+import { readTranscript, transcriptPath } from "./transcript_files.ts";
 import { Trouble } from "./trouble.ts";
 
 export default definePlugin({
@@ -77,9 +77,9 @@ export default definePlugin({
 
     list_coding_agents: (_, { state: { site } }) => ({ agents: installedAgents(site.settings, Deno.env.toObject()) }),
 
-    async get_work_log({ id, project, offset = 0, max_bytes }, { host, state: runs }) {
+    async get_work_log({ id, project, cursor, max_bytes }, { host, state: runs }) {
       const slug = await slugOf(host, project ?? runs.current?.record.project);
-      return readTranscript(transcriptPath(runs.site.stateDir, slug, await idOf(host, id, slug)), offset, max_bytes);
+      return readTranscript(transcriptPath(runs.site.stateDir, slug, await idOf(host, id, slug)), cursor, max_bytes);
     },
 
     async plan_work({ idea, project: name, with: agentName, environment = Deno.env.toObject() }, context) {

@@ -1,8 +1,8 @@
-import { basename, dirname, join } from "node:path";
+import { basename, dirname } from "node:path";
 import type { Diff, SessionUpdate, ToolCallUpdate } from "@agentclientprotocol/sdk";
-import { abridge, messageOf, REPLY_BYTES } from "@orchestra/sdk";
+import { abridge, messageOf } from "@orchestra/sdk";
 import { MIB } from "@orchestra/sdk/base";
-import { ifAny, refuseLinks, RotatingFile } from "@orchestra/sdk/local";
+import { RotatingFile } from "@orchestra/sdk/local";
 import { isSecretPath, type SecretFilter } from "@orchestra/sdk/secrets";
 import { targetOf } from "./permissions.ts";
 import { Trouble } from "./trouble.ts";
@@ -12,25 +12,6 @@ const MAX_FILE_BYTES = MIB;
 const MAX_ENTRY_BYTES = 8000;
 /** Speech comes in pieces, and a secret can only be found in the whole. What goes on past this is dropped. */
 const MAX_SPEECH_LENGTH = 100_000;
-
-export function transcriptPath(stateDir: string, project: string, id: string): string {
-  const path = join(stateDir, "transcripts", project, `${id}.log`);
-  refuseLinks(stateDir, path);
-  return path;
-}
-
-/** Whole lines of a transcript. An offset past its end means that the file has been started again. */
-export function readTranscript(
-  path: string,
-  offset: number,
-  maxBytes = REPLY_BYTES,
-): { text: string; next_offset: number } {
-  const bytes = ifAny(() => Deno.readFileSync(path)) ?? new Uint8Array();
-  const start = offset > bytes.length ? 0 : offset;
-  const page = bytes.subarray(start, start + maxBytes);
-  const lines = page.subarray(0, page.lastIndexOf(10) + 1 || page.length);
-  return { text: new TextDecoder().decode(lines), next_offset: start + lines.length };
-}
 
 /** What was said and done for one feature, with secrets masked. A failure to write it never stops the work. */
 export class Transcript {

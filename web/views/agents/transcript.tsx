@@ -16,11 +16,11 @@ const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hour12: 
 
 /** A feature's transcript, of which only what is new is read each time. */
 export function useTranscript(id: string): { entries?: Entry[]; error?: string } {
-  const read = useRef({ offset: 0, entries: [] as Entry[] }).current;
+  const read = useRef({ cursor: "", entries: [] as Entry[] }).current;
   const { data, error } = useLive(`transcript ${id}`, async () => {
     // A page of this size holds a whole file, so no entry is cut in two.
-    const { text, next_offset } = await callProject("get_work_log", { id, offset: read.offset, max_bytes: 2 * MIB });
-    read.offset = next_offset;
+    const { text, next_cursor } = await callProject("get_work_log", { id, cursor: read.cursor, max_bytes: 2 * MIB });
+    read.cursor = next_cursor;
     return read.entries = text ? read.entries.concat(entriesIn(text)) : read.entries;
   }, { topics: ["work.*"], everyMs: POLL_MS });
   return { entries: data, error };

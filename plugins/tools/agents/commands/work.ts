@@ -117,9 +117,9 @@ async function projectOf(host: Host, { text }: Invocation): Promise<string | und
 
 async function log(host: Host, [id]: string[], invocation: Invocation): Promise<void> {
   const project = await projectOf(host, invocation);
-  for (let offset = 0;;) {
-    const { text, next_offset } = await host.call(agents.get_work_log, { project, id: id!, offset });
-    offset = next_offset;
+  for (let cursor = "";;) {
+    const { text, next_cursor } = await host.call(agents.get_work_log, { project, id: id!, cursor });
+    cursor = next_cursor;
     if (text) print(plain(text.trimEnd()));
     else if (invocation.has("follow")) await sleep(FOLLOW_MS);
     else return;
