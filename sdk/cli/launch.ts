@@ -29,3 +29,8 @@ export function absoluteLaunch(args: string[]): Launch {
   const [command, ...rest] = launcher && statIfAny(launcher) ? [launcher, ...args] : selfCommand(["-A"], args);
   return { command, args: rest };
 }
+
+/** A launch as a line for `sh`, in which every word is quoted. */
+export function shellLineOf({ command, args }: Launch): string {
+  return [command, ...args].map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(" ");
+}
