@@ -92,6 +92,8 @@ Deno.test(
     await one.call("save_note", { id: made[0].feature.id, note: "Newer" });
     await syncAll(one);
     one.write(third, older);
+    assert.match((await one.run(["sync"])).stderr, /Cannot sync: .* is rewound/);
+    await one.ok(["doctor", "--accept"]);
     assert.match((await one.run(["sync"])).stdout, /^Sent 0[^]*older than the one last synced/);
     one.write(third, older.replace(/(version"?: )1/, (_, key) => `${key}3`));
     assert.match(await one.ok(["sync"]), /^Sent 1/);

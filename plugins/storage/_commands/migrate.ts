@@ -4,7 +4,7 @@ import { agreed, asAgent, type Command, print, type Settings, UsageError, YES_FL
 import type { Host } from "@orchestra/sdk/client";
 import { boardBranchOf, ifAny, type Place, refuseLinks } from "@orchestra/sdk/local";
 import { MARKER, type PortableStore, rememberedStore, STORE_KINDS, type StoreKind } from "@orchestra/sdk/storage";
-import { board } from "../../tools/board/contract.ts";
+import { demandNothingRewound } from "./rewound.ts";
 import { features } from "../../tools/features/contract.ts";
 import { ownerOf } from "../_sql/owner.ts";
 import { SqlStore } from "../_sql/sql_store.ts";
@@ -46,7 +46,7 @@ export default {
       return print(`The workspace is in ${to} already.`);
     }
     if (!has("leave-tables")) await demandNoTables(settings, source);
-    if (from === "markdown" && place.gitDir) await demandNothingRewound(place);
+    if (from === "markdown") await asAgent(place, undefined, (host) => demandNothingRewound(host, "migrate"));
     const destination = open(to);
     const count = await migrate(settings, source, destination);
     if (from === "markdown") await leaveMarkdown(place);
@@ -60,12 +60,6 @@ export default {
     }
   },
 } satisfies Command;
-
-/** The copy would take the older text for good. */
-async function demandNothingRewound(place: Place): Promise<void> {
-  const { rewound: [first] } = await asAgent(place, undefined, (host) => host.call(board.check_board, {}));
-  if (first) throw new OrchestraError("failed_precondition", `Cannot migrate: ${first.message}`);
-}
 
 /** The files are no longer the board, so nothing guards them. The marker goes where a plain clone finds it. */
 async function leaveMarkdown(place: Place): Promise<void> {

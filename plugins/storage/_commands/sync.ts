@@ -1,11 +1,22 @@
 import { join } from "node:path";
 import { OrchestraError } from "@orchestra/sdk/base";
-import { agreed, type Command, JSON_FLAG, plainLine, print, printJson, yellow, YES_FLAG } from "@orchestra/sdk/cli";
+import {
+  agreed,
+  asAgent,
+  type Command,
+  JSON_FLAG,
+  plainLine,
+  print,
+  printJson,
+  yellow,
+  YES_FLAG,
+} from "@orchestra/sdk/cli";
 import { boardBranchOf } from "@orchestra/sdk/local";
 import { SqlStore } from "../_sql/sql_store.ts";
 import { SYNC_BASE } from "../markdown/state_folder.ts";
 import { URL_VARIABLE } from "../postgres/open.ts";
 import { SqliteDatabase } from "../sqlite/sqlite_database.ts";
+import { demandNothingRewound } from "./rewound.ts";
 import { currentKind, lockTransfers, openStore } from "./stores.ts";
 import { countExchange, empty, wasRestored } from "./sync_base.ts";
 import { syncBranch } from "./sync_branch.ts";
@@ -35,6 +46,7 @@ export default {
     const remote = closing(openStore(settings, "postgres") as SqlStore);
     // It refuses a workspace that has moved away.
     await remote.changeNumber();
+    await asAgent(place, undefined, (host) => demandNothingRewound(host, "sync"));
     // Another database, or one made afresh, has another base, so its emptiness is not taken for deletions.
     const workspace = `${remote.workspace} ${(await remote.head()).first}`;
     const base = closing(new SqlStore(new SqliteDatabase(join(place.stateDir, SYNC_BASE)), { workspace }));

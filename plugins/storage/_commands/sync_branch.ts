@@ -3,6 +3,7 @@ import { hasCode, OrchestraError } from "@orchestra/sdk/base";
 import { absoluteLaunch, asAgent } from "@orchestra/sdk/cli";
 import type { BoardBranch, Place } from "@orchestra/sdk/local";
 import { board } from "../../tools/board/contract.ts";
+import { demandNothingRewound } from "./rewound.ts";
 import type { Report } from "./sync_exchange.ts";
 
 /** An attempt fails when an agent writes a file that the merge needs, or a teammate pushes first. */
@@ -20,8 +21,7 @@ export async function syncBranch(place: Place, branch: BoardBranch): Promise<Rep
   return await asAgent(place, undefined, async (host) => {
     for (let attempt = 1;; attempt++) {
       // This also has the host commit what is pending, in its writers' names.
-      const { rewound: [rewound] } = await host.call(board.check_board, {});
-      if (rewound) throw new OrchestraError("failed_precondition", `Cannot sync: ${rewound.message}`);
+      await demandNothingRewound(host, "sync");
       const theirs = await fetchBranch(branch, remote);
       try {
         if (await merge(branch, theirs, report)) report.sent = await push(branch, remote, theirs);

@@ -1,5 +1,5 @@
 import { hasCode } from "@orchestra/sdk/base";
-import { markDifferences, mergeDocuments, readHeader } from "@orchestra/sdk/documents";
+import { counterOf, markDifferences, mergeDocuments } from "@orchestra/sdk/documents";
 import { ABSENT, type Entry, type Operation, type Store, textOf, versionOf } from "@orchestra/sdk/storage";
 import { differences, inventoryOf, readPages } from "./stores.ts";
 
@@ -99,11 +99,7 @@ function decide(
 
 /** The `version` in a document's header. Without one it is NaN, and so neither older nor newer than any. */
 function editCountOf({ content }: Entry): number {
-  try {
-    return Number(readHeader(new TextDecoder().decode(content)).fields.version);
-  } catch {
-    return NaN;
-  }
+  return counterOf(new TextDecoder().decode(content)) ?? NaN;
 }
 
 /** Returns whether there was anything to do. */
