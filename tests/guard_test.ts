@@ -55,6 +55,21 @@ Deno.test("doctor --fix merges the acknowledged text into a stale buffer, and br
   await untilWarned(sandbox, NONE);
 });
 
+Deno.test("a stale buffer of project.md loosens no setting, and doctor --fix keeps what was typed into it", async () => {
+  await using sandbox = await landingSandbox({ commands: null });
+  const path = ".projects/demo/project.md";
+  // The first buffer is from before the file had a version.
+  for (const [review, typed] of [["other", "First."], ["person", "Second."]]) {
+    const stale = sandbox.read(path);
+    await sandbox.call("update_project", { review });
+    sandbox.write(path, `${stale}\n${typed}\n`);
+    await untilWarned(sandbox, /project.md is rewound: its version/);
+    assert.ok((await settingsOf(sandbox)).includes(`"review":"${review}"`));
+    await sandbox.ok(["doctor", "--fix"]);
+    for (const text of [`"review": "${review}"`, typed]) assert.ok(sandbox.read(path).includes(text), text);
+  }
+});
+
 Deno.test("only a person accepts rewound files, and what vanished can still be restored", async () => {
   await using sandbox = await repositoryWithBoard();
   await commitAll(sandbox);

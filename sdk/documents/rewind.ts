@@ -3,9 +3,9 @@
 /** A dated entry of a journal, with its quoted lines. The first group is its time and its actor. */
 const ENTRY = /^(- \d{4}-\d\d-\d\dT[\d:.]+Z \*\*[^*\n]*\*\*).*(?:\r?\n {2}>.*)*(?:\r?\n)?/gm;
 
-/** Why `text` is older than `acknowledged`, as a clause, or undefined if it is not. */
-export function rewindOf(acknowledged: string, text: string): string | undefined {
-  const [was, is] = [counterOf(acknowledged), counterOf(text)];
+/** Why `text` is older than `acknowledged`, as a clause, or undefined if it is not. `unversioned` is for no `version`. */
+export function rewindOf(acknowledged: string, text: string, unversioned?: number): string | undefined {
+  const [was, is] = [counterOf(acknowledged), counterOf(text) ?? unversioned];
   if (was !== undefined && is !== undefined && is < was) return `its version went from ${was} back to ${is}`;
   const missing = entriesMissingFrom(text, acknowledged).length;
   return missing > 0 ? `it lacks ${missing} of its notes and log entries` : undefined;
@@ -24,7 +24,7 @@ function entriesMissingFrom(text: string, source: string): number[] {
 }
 
 /** The header's `version`. */
-function counterOf(text: string): number | undefined {
+export function counterOf(text: string): number | undefined {
   const found = /(?:"version"|^version)\s*:\s*["']?(\d+)/m.exec(text.split("\n## ", 1)[0]!);
   return found ? Number(found[1]) : undefined;
 }

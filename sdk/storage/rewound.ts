@@ -26,6 +26,8 @@ export interface Rewound {
   at: number;
   /** The latest earlier text that the file is not older than, if the store still has one. */
   base?: string;
+  /** The older text of a file of settings, which a read of that file does not give. */
+  present?: string;
 }
 
 const SETTINGS = /^projects\/[^/]+\/(project\.md|[^/]+\/(budgets|rules|[^/]+\.trust)\.json)$/;

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { ABSENT, MAX_DOCUMENT_BYTES, messageOf, type Operation, OrchestraError } from "@orchestra/sdk";
-import { rewindOf } from "@orchestra/sdk/documents";
+import { counterOf, rewindOf } from "@orchestra/sdk/documents";
 import { ifAny, statIfAny } from "@orchestra/sdk/local";
 import {
   describeRewound,
@@ -126,8 +126,8 @@ export class Guard {
 
   #guards(path: string): boolean {
     if (this.#git.isBare || !path.startsWith("projects/")) return false;
-    // Settings have no version and no log, so only git's part in a change tells that it went back.
-    return holdsSettings(path) ? this.#git.inRepository : path.endsWith(".md");
+    // Settings in JSON have no version and no log, so only git's part in a change tells that it went back.
+    return path.endsWith(".md") || (holdsSettings(path) && this.#git.inRepository);
   }
 
   #remember(path: string, version: string): void {
@@ -156,22 +156,27 @@ export class Guard {
     const { at, content: last } = copies.at(-1)!;
     const about = { path, found: version, text: decoder.decode(last), at };
     if (!content) return { ...about, kind: "vanished", reason: "it is gone" };
-    if (holdsSettings(path)) {
-      return this.#wasSetBack(path, version, copies)
-        ? { ...about, kind: "set-back", reason: "git set it back" }
-        : undefined;
+    if (holdsSettings(path) && this.#wasSetBack(path, version, copies)) {
+      return { ...about, kind: "set-back", reason: "git set it back" };
     }
+    if (!path.endsWith(".md")) return undefined;
     const text = decoder.decode(content);
-    const reason = rewindOf(about.text, text);
-    if (!reason) return undefined;
     const earlier = copies.map((copy) => decoder.decode(copy.content));
-    const base = earlier.findLast((each) => each === text) ?? earlier.findLast((each) => !rewindOf(each, text));
+    // A project.md has no log, and may have got its version only with the last change.
+    const unversioned = holdsSettings(path) && earlier.some((each) => counterOf(each) === undefined) ? 0 : undefined;
+    const reason = rewindOf(about.text, text, unversioned);
+    if (!reason) return undefined;
+    const base = earlier.findLast((each) => each === text) ??
+      earlier.findLast((each) => !rewindOf(each, text, unversioned));
     // The notice is a document too, and escaping may double its texts.
-    return { ...about, kind: "older", reason, base: 4 * last.length < MAX_DOCUMENT_BYTES ? base : undefined };
+    const texts = { base, present: holdsSettings(path) ? text : undefined };
+    const fits = 2 * (2 * last.length + (texts.present?.length ?? 0)) < MAX_DOCUMENT_BYTES;
+    return { ...about, kind: "older", reason, ...fits && texts };
   }
 
   #wasSetBack(path: string, version: string, copies: Copy[]): boolean {
-    if (this.#rewound.get(path)?.found === version) return true;
+    const held = this.#rewound.get(path);
+    if (held?.found === version) return held.kind === "set-back";
     const modifiedAt = Number(statIfAny(this.tree.fileOf(path))?.mtime);
     if (!this.#git.mayHaveWritten(modifiedAt)) return false;
     return copies.some(({ content }) => versionOf(content) === version) || this.#git.wentBackAt(modifiedAt);

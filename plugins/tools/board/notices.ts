@@ -21,8 +21,8 @@ export function accept(host: Host, notice: Notice): Promise<boolean> {
 /** Merges the acknowledged text back into the file. False if it changed meanwhile. */
 export async function repair(host: Host, notice: Notice): Promise<boolean> {
   const { path, kind, found } = notice;
-  const present = kind === "older" ? await host.storage.read(path) : undefined;
-  const write = present ? repairedText(notice, present.text) : notice.text;
+  const present = kind === "older" ? notice.present ?? (await host.storage.read(path))?.text : undefined;
+  const write = present === undefined ? notice.text : repairedText(notice, present);
   return await settle(host, notice, [{ path, expected: found, write }]);
 }
 

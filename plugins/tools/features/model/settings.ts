@@ -66,9 +66,15 @@ export function parseSettings(slug: string, text: string): Settings {
 }
 
 export function newProjectText(slug: string, { name, description }: Pick<Settings, "name" | "description">): string {
-  return `${formatMeta({ type: "project", slug, name, description, created_at: timestamp() })}\n# ${oneLine(name)}\n`;
+  const header = formatMeta({ type: "project", slug, name, description, version: 1, created_at: timestamp() });
+  return `${header}\n# ${oneLine(name)}\n`;
 }
 
+/** A change counts `version` up, by which the store tells an editor's stale buffer from an edit by hand. */
 export function withSettings(text: string, changes: Partial<Settings>): string {
-  return setFields(text, asSpelledIn(readHeader(text).fields, changes));
+  const { fields } = readHeader(text);
+  const changed = setFields(text, asSpelledIn(fields, changes));
+  const version = fields.version ?? 0;
+  // Any other `version`, such as "1.2", is the user's own field.
+  return changed !== text && Number.isInteger(version) ? setFields(changed, { version: Number(version) + 1 }) : changed;
 }
