@@ -276,7 +276,7 @@ Deno.test("a branch that version 0.1.0 called done is named by doctor, and lands
       `- 2027-01-02T10:00:00Z **bob** approved code: commit ${tip}, clean, tree ${tree}\n`,
   );
   // The same text is no approval of a branch that this version handed in. Version 0.1.0 kept less about a branch.
-  await assert.rejects(sandbox.call("merge_feature", { id }), /not the code that was approved/);
+  await assert.rejects(sandbox.call("merge_feature", { id }), /has no approval that was made here/);
   await sandbox.ok(["stop"]);
   const recordPath = `.git/orchestra/documents/tools.git/branches/demo/${id}.json`;
   const { base, start } = JSON.parse(sandbox.read(recordPath));
@@ -293,6 +293,14 @@ Deno.test("a branch that version 0.1.0 called done is named by doctor, and lands
   assert.deepEqual(await onMain(sandbox), ["a.txt"]);
   await sandbox.run(["doctor", "--fix"]);
   assert.equal((await sandbox.call("merge_feature", { id })).merged, true);
+  assert.deepEqual(await onMain(sandbox), ["a.txt", "one.txt"]);
+
+  // Where not anyone may approve, a line that anyone could have typed is not enough.
+  await sandbox.git(["reset", "--quiet", "--hard", "HEAD~"]);
+  await sandbox.call("update_project", { review: "person" });
+  await assert.rejects(sandbox.call("merge_feature", { id, commit: tip }), /has no approval that was made here/);
+  assert.match((await sandbox.run(["merge", id])).stdout, new RegExp(`--commit ${tip.slice(0, 12)}`));
+  await sandbox.ok(["merge", id, "--commit", tip]);
   assert.deepEqual(await onMain(sandbox), ["a.txt", "one.txt"]);
 });
 

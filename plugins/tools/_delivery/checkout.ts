@@ -204,13 +204,18 @@ export class Checkout {
         const { code, complaint } = await scratch.attempt("add", "--all", "--ignore-errors", "--", ...CODE);
         if (code > 1) throw new OrchestraError("failed_precondition", `Cannot read ${this.folder}: ${complaint}`);
       }
-      await scratch.dropPlanFromIndex();
+      await scratch.git("rm", "--cached", "-r", "--force", "--quiet", "--ignore-unmatch", "--sparse", "--", PLAN);
       return await use(await scratch.git("write-tree"), scratch);
     });
   }
 
-  async dropPlanFromIndex(): Promise<void> {
-    await this.git("rm", "--cached", "-r", "--force", "--quiet", "--ignore-unmatch", "--sparse", "--", PLAN);
+  /** Lends git at the top of an empty worktree with an empty index, where it finds no `.gitattributes`. */
+  async withoutAttributes<T>(use: (git: Checkout) => Promise<T>): Promise<T> {
+    const { gitDir } = await this.folders();
+    return await withTemporaryFolder((empty) => {
+      const env = { ...this.env, GIT_DIR: gitDir, GIT_WORK_TREE: empty, GIT_INDEX_FILE: join(empty, "index") };
+      return use(new Checkout(empty, env));
+    });
   }
 }
 

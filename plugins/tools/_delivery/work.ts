@@ -25,7 +25,7 @@ export class Work<T> {
     const report = (): void => progress({ progress: ++updates, message: this.doing });
     const cancel = (): void => reject(signal.reason);
     const pulse = setInterval(report, PROGRESS_MS);
-    const patience = caller.waitMs ? setTimeout(resolve, caller.waitMs) : undefined;
+    const patience = caller.waitMs ? setTimeout(() => resolve(undefined), caller.waitMs) : undefined;
     this.#listeners.add(report);
     signal.addEventListener("abort", cancel);
     try {

@@ -1,8 +1,9 @@
 /** One try at landing several features of one project on one base. */
 import { messageOf, oneLine } from "@orchestra/sdk";
 import type { HandedIn } from "../features/contract.ts";
-import { changedFiles, commitTree, landingOf, mergeTrees } from "./merge.ts";
-import type { Records } from "./records.ts";
+import { landingOf } from "./landed.ts";
+import { changedFiles, commitTree, mergeTrees } from "./merge.ts";
+import { forkOf, type Records } from "./records.ts";
 import { nameFiles, type Repository, unmet } from "./repository.ts";
 import type { Stage } from "./stage.ts";
 
@@ -14,7 +15,7 @@ export type Fate =
   /** `costly` means that finding out again takes a run of commands. */
   | { kind: "blocked"; reason: string; costly?: boolean };
 
-export interface Landers {
+export interface BatchDependencies {
   repository: Repository;
   records: Records;
   stage: Stage;
@@ -36,22 +37,22 @@ export class Batch {
   #culprit: [HandedIn, Fate] | undefined;
 
   /** `features` are in dependency order. */
-  constructor(private readonly landers: Landers, private readonly features: HandedIn[]) {
+  constructor(private readonly dependencies: BatchDependencies, private readonly features: HandedIn[]) {
     this.#first = features[0]!;
   }
 
   /** Never throws: a fault that is no feature's own blocks all that have no fate yet. */
   async land(): Promise<void> {
     try {
-      const commands = await this.landers.stage.commandsOf(this.#first.project);
+      const commands = await this.dependencies.stage.commandsOf(this.#first.project);
       const { local, start } = await this.#startingPoint();
       const chain = await this.#chainFrom(start);
       if (chain.length === 0) return;
       const check = (commit: string, links: Link[]): Promise<string[]> => {
         const branches = links.map(({ feature }) => feature.branch).reverse();
-        return this.landers.stage.check(this.#first.project, commands, commit, branches);
+        return this.dependencies.stage.check(this.#first.project, commands, commit, branches);
       };
-      this.landers.onChecking(chain.map(({ feature }) => feature));
+      this.dependencies.onChecking(chain.map(({ feature }) => feature));
       const passing = await this.#longestPassing(start, chain, check).catch((error) => {
         this.#block(this.features, messageOf(error), { costly: true });
         return [];
@@ -64,10 +65,11 @@ export class Batch {
 
   /** The base's own tip, and the commit to build on, which with `push` may be further on. */
   async #startingPoint(): Promise<{ local: string; start: string }> {
-    const { repository } = this.landers;
+    const { repository } = this.dependencies;
     const { base, settings } = this.#first;
     const local = await repository.tipOf(base);
     if (!local) throw unmet(`its base, ${base}, no longer exists`);
+    await this.#demandNoRebase();
     const remote = settings.push ? await repository.remoteOf(base) : undefined;
     const pushed = remote && await repository.fetch(remote, base);
     if (!pushed || await repository.isAncestor(pushed, local)) return { local, start: local };
@@ -75,22 +77,32 @@ export class Batch {
     throw unmet(`${base} and ${remote}/${base} have diverged. Pull, and the queue goes on`);
   }
 
+  /** A rebase that is aborted puts the branch back, and would drop whatever had landed meanwhile. */
+  async #demandNoRebase(): Promise<void> {
+    const { base } = this.#first;
+    const worktree = await this.dependencies.repository.worktreeRebasing(base);
+    if (worktree) {
+      throw unmet(`${base} is being rebased in ${worktree.top}. Finish or abort that, and the queue goes on`);
+    }
+  }
+
   /** Merges each feature onto the one before. One that clashes only with another of the batch waits for the next. */
   async #chainFrom(start: string): Promise<Link[]> {
-    const { repository } = this.landers;
+    const { repository, records } = this.dependencies;
     const { base, settings } = this.#first;
     const home = await repository.worktreeOf(base);
     const edited = new Set((await home?.checkout.changes())?.map(({ path }) => path));
     const chain: Link[] = [];
     for (const feature of this.features) {
       if (!feature.blocked_by.every((id) => chain.some((link) => link.feature.id === id))) continue;
-      const fate = await this.#fateBeforeMerging(feature, start);
+      const fork = forkOf(await records.branchOf(feature), feature.commit);
+      const fate = await this.#fateBeforeMerging(feature, start, fork);
       if (fate) {
         this.fates.set(feature, fate);
         continue;
       }
       const tip = chain.at(-1)?.commit ?? start;
-      const { tree, conflicts } = await mergeTrees(repository, tip, feature.commit);
+      const { tree, conflicts } = await mergeTrees(repository, tip, feature.commit, fork);
       if (conflicts.length > 0) {
         const reason = `It conflicts with ${base} in: ${nameFiles(conflicts)}`;
         if (chain.length === 0) this.fates.set(feature, { kind: "sent-back", reason, conflict: true });
@@ -110,18 +122,17 @@ export class Batch {
     return chain;
   }
 
-  async #fateBeforeMerging(feature: HandedIn, start: string): Promise<Fate | undefined> {
-    const { repository, records } = this.landers;
+  async #fateBeforeMerging(feature: HandedIn, start: string, fork: string | undefined): Promise<Fate | undefined> {
+    const { repository } = this.dependencies;
     const { commit, branch, base } = feature;
     if (!await repository.obtain(feature)) {
       return { kind: "blocked", reason: `its commit is not in this clone: push ${branch} from where it was handed in` };
     }
-    const [landed, record] = await Promise.all([landingOf(repository, commit, start), records.branchOf(feature)]);
+    const landed = await landingOf(repository, commit, start, fork);
     if (landed) return { kind: "landed", commit: landed, byQueue: false };
     // The reviewer saw only what came after the fork, so whatever the base has dropped from before it would land unseen.
-    const fork = record?.approved?.commit === commit ? record.approved.fork : undefined;
     if (!fork || await repository.isAncestor(fork, start) || await landingOf(repository, fork, start)) return undefined;
-    return { kind: "moved", reason: `${base} was rewritten after the approval, so the diff is another now.` };
+    return { kind: "moved", reason: `${base} was rewritten after the hand-in, so the diff is another now.` };
   }
 
   /** Checks the whole chain, and if that fails halves it until the first feature that fails is found. */
@@ -156,11 +167,12 @@ export class Batch {
   }
 
   async #moveBase(local: string, links: Link[]): Promise<void> {
-    const { repository, areStillWanted } = this.landers;
+    const { repository, areStillWanted } = this.dependencies;
     const { base, settings } = this.#first;
     const { commit } = links.at(-1)!;
     if (!await areStillWanted(links.map(({ feature }) => feature)) || await repository.tipOf(base) !== local) return;
     const home = (await repository.worktreeOf(base))?.checkout;
+    if (!home) await this.#demandNoRebase();
     const advance = (): Promise<unknown> =>
       home?.fastForward(commit) ?? repository.git("update-ref", "-m", "Land", `refs/heads/${base}`, commit, local);
     if (settings.push) {

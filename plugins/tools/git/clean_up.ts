@@ -1,6 +1,30 @@
+import type { Host } from "@orchestra/sdk";
 import { byproductsOf, isRunningCommands, sortChanges } from "../_delivery/byproducts.ts";
-import type { BranchRecord } from "./records.ts";
+import { lookUp } from "./look_up.ts";
+import type { Places } from "./places.ts";
+import { type BranchRecord, handedInRef, type Subject, unlessMissing } from "./records.ts";
 import type { Repository } from "./repository.ts";
+
+/** Removes what a claim made for a feature, if it has landed and this clone's base shows that. */
+export async function cleanUp(host: Host, { repository, records, turn }: Places, subject: Subject): Promise<void> {
+  if (!await records.branchOf(subject)) return;
+  const found = await lookUp(host, subject).catch(unlessMissing);
+  const { status, base, commit, landed } = found?.feature ?? {};
+  if (!found || status !== "done" || !base || !commit || !landed) return;
+  const { settings } = found.placed;
+  const hasLanding = async (tip?: string): Promise<boolean> => !!tip && await repository.isAncestor(landed, tip);
+  const isHere = await hasLanding(await repository.tipOfBase(base, settings)) ||
+    await hasLanding(await repository.freshTipOfBase(base, settings));
+  if (!isHere) return;
+
+  await turn.run(async () => {
+    const record = await records.branchOf(subject);
+    if (!record) return;
+    if (await repository.commitOf(commit)) await removePlace(repository, record, commit);
+    await repository.attempt("update-ref", "-d", handedInRef(subject));
+    await records.close(subject, record);
+  });
+}
 
 /**
  * Removes the worktree and the branch that a claim made, if they hold nothing beyond `kept`, a commit that is safe

@@ -4,20 +4,13 @@ import { PLAN } from "../_delivery/checkout.ts";
 import { removePlace } from "./clean_up.ts";
 import { type git, gitEvents } from "./contract.ts";
 import { lookUp } from "./look_up.ts";
-import { withPlanOf } from "./merge.ts";
+import { scratchCommit, withPlanOf } from "./merge.ts";
 import type { Place, Placed, Places } from "./places.ts";
 import type { BranchRecord } from "./records.ts";
 import { nameFiles, unmet, type Worktree } from "./repository.ts";
 import type { GitState } from "./state.ts";
 
 type Args = ArgsOf<typeof git.create_branch>;
-
-/** Git needs a name for a commit that nothing will keep. */
-const SCRATCH_AUTHOR = Object.fromEntries(
-  ["AUTHOR", "COMMITTER"].flatMap((
-    role,
-  ) => [[`GIT_${role}_NAME`, "Orchestra"], [`GIT_${role}_EMAIL`, "orchestra@localhost"]]),
-);
 
 export async function createBranch(
   args: Args,
@@ -102,7 +95,7 @@ async function switchCode({ repository }: Places, { checkout }: Worktree, branch
   ]);
   const kept = await withPlanOf(repository, tree, head!);
   if (kept === tree) return void await checkout.git("checkout", "--quiet", "--no-overwrite-ignore", branch, "--");
-  const stop = await checkout.with(SCRATCH_AUTHOR).git("commit-tree", "-p", head!, "-m", `Switch to ${branch}`, kept);
+  const stop = await scratchCommit(checkout, kept, head!);
   await checkout.git("checkout", "--quiet", "--no-overwrite-ignore", "--detach", stop);
   await checkout.git("symbolic-ref", "HEAD", `refs/heads/${branch}`);
   await checkout.git("reset", "--quiet", "--", PLAN);

@@ -10,8 +10,8 @@ import {
   type Verdict,
 } from "../features/contract.ts";
 import { handIn } from "./hand_in.ts";
-import { landingOf } from "./merge.ts";
-import { handedInRef, keyOf } from "./records.ts";
+import { landingOf } from "./landed.ts";
+import { forkOf, handedInRef, keyOf } from "./records.ts";
 import { nameFiles, unmet, usesRemote } from "./repository.ts";
 import { missingDependencies, placedOf, prepare } from "./start.ts";
 import type { GitState } from "./state.ts";
@@ -57,15 +57,19 @@ async function publish(question: StepQuestion, { caller, state: { places, shown 
   const { repository, records } = places;
   if (usesRemote(settings)) await repository.push(await repository.remoteOf(code.base), code.commit, code.branch);
   const { reviewed, previous } = await records.branchOf(placedOf(question)) ?? {};
+  const baseTip = await repository.tipOfBase(code.base, settings);
   await records.update(placedOf(question), {
     reviewed: code.commit,
+    fork: baseTip && await repository.ask("merge-base", baseTip, code.commit),
     previous: reviewed === code.commit ? previous : reviewed,
   });
   return {};
 }
 
-async function show({ code, settings }: StepQuestion, { state }: Context): Promise<Verdict> {
-  const status = code && await statusOf(state.places.repository, { ...code, settings }, { diff: true });
+async function show(question: StepQuestion, { state: { places } }: Context): Promise<Verdict> {
+  const { code, settings } = question;
+  const record = await places.records.branchOf(placedOf(question));
+  const status = code && await statusOf(places.repository, { ...record, ...code, settings }, { diff: true });
   if (!status) return {};
   const { branch, commit, base, files_changed, diff, next_offset } = status;
   const rest = next_offset
@@ -106,10 +110,10 @@ async function approve(question: StepQuestion, { caller, state }: Context): Prom
     throw unmet(`${checkout!.folder} has uncommitted changes: ${nameFiles(uncommitted)}. Commit them, or send it back`);
   }
   const baseTip = await repository.tipOfBase(base, feature.settings);
-  const fork = baseTip && await repository.ask("merge-base", baseTip, commit);
+  const fork = baseTip && (forkOf(record, commit) ?? await repository.ask("merge-base", baseTip, commit));
   if (!fork) throw unmet(`its base, ${base}, is missing, or shares no history with ${branch}`);
-  const landed = await landingOf(repository, commit, baseTip);
-  await records.save(feature, { branch, base, start: fork, ...record, approved: { commit, fork } });
+  const landed = await landingOf(repository, commit, baseTip, fork);
+  await records.save(feature, { branch, base, start: fork, ...record, reviewed: commit, fork, approved: commit });
   return { code, landed, folder: uncommitted.length === 0 ? checkout?.folder : undefined };
 }
 
@@ -134,9 +138,10 @@ async function findingsOf({ project, settings }: ProjectQuestion, { host, state 
     const { status, landed } = found.feature;
     const unlanded = await places.hasUnlanded(tip, base, settings);
     if (status === "done" && !landed && unlanded) {
+      const advice = `Read "orchestra diff ${id}", and then run "orchestra merge ${id} --commit ${tip.slice(0, 12)}"`;
       findings.push({
         kind: "unlanded",
-        message: `${keyOf(record)} is done, but ${branch} never landed on ${base}. Run "orchestra merge ${id}"`,
+        message: `${keyOf(record)} is done, but ${branch} never landed on ${base}. ${advice}`,
       });
     } else if (status !== "done" && status !== "approved" && !unlanded && record.reviewed === tip) {
       findings.push({

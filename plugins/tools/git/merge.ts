@@ -1,11 +1,15 @@
 /** Merges that are made away from any checkout, so that there is never one in progress to abort. */
 import { join } from "node:path";
-import { type Checkout, CODE, PLAN, withTemporaryFolder } from "../_delivery/checkout.ts";
+import { Checkout, CODE, PLAN, withTemporaryFolder } from "../_delivery/checkout.ts";
 import { type Repository, unmet } from "./repository.ts";
 
-/** How far back the base is searched for a squash that later commits have changed again. */
-const MAX_CANDIDATES = 50;
 const OF_TREES = ["diff-tree", "-r", "--ignore-submodules=none"];
+const SCRATCH_AUTHOR = {
+  GIT_AUTHOR_NAME: "Orchestra",
+  GIT_AUTHOR_EMAIL: "orchestra@localhost",
+  GIT_COMMITTER_NAME: "Orchestra",
+  GIT_COMMITTER_EMAIL: "orchestra@localhost",
+};
 
 export interface Merged {
   /** With conflicts, its files have conflict markers. */
@@ -13,17 +17,33 @@ export interface Merged {
   conflicts: string[];
 }
 
-/** The merge of `commit` into `base`. The plan is not code, and stays as the base has it. */
-export async function mergeTrees(repository: Repository, base: string, commit: string): Promise<Merged> {
+/**
+ * The merge of `commit` into `base`. The plan is not code, and stays as the base has it. With `fork`, it brings the diff
+ * from there and no other, whatever commits the two have come to share since.
+ */
+export async function mergeTrees(repository: Repository, base: string, commit: string, fork?: string): Promise<Merged> {
   const { top, prefix } = await repository.folders();
-  const options = ["--write-tree", "--name-only", "--no-messages", "-z"];
-  const trial = await repository.attempt("-C", top, "merge-tree", ...options, base, commit);
+  // Git takes no --merge-base before 2.40.
+  const change = fork ? await scratchCommit(repository, `${commit}^{tree}`, fork) : commit;
+  const [merged, plain] = await Promise.all([
+    mergeIn(new Checkout(top), base, change),
+    repository.withoutAttributes((git) => mergeIn(git, base, change)),
+  ]);
+  // A merge driver may resolve a conflict, but one like "ours" does so by dropping the change.
+  if (merged.tree !== plain.tree) {
+    const [kept, wanted] = await Promise.all([merged, plain].map(({ tree }) => changedFiles(repository, base, tree)));
+    merged.conflicts.push(...new Set(wanted).difference(new Set([...kept!, ...merged.conflicts])));
+  }
+  const conflicts = merged.conflicts.filter((path) => !`${path}/`.startsWith(`${prefix}.projects/`));
+  return { tree: await withPlanOf(repository, merged.tree, base), conflicts };
+}
+
+async function mergeIn(top: Checkout, base: string, commit: string): Promise<Merged> {
+  const trial = await top.attempt("merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", base, commit);
   const [tree, ...paths] = trial.output.split("\0").filter(Boolean);
   if (!tree) throw unmet(`git merge-tree failed, and it needs git 2.38 or later: ${trial.complaint}`);
-  const conflicts = paths.filter((path) => !`${path}/`.startsWith(`${prefix}.projects/`));
   // Some conflicts, such as two renames of one folder, name no file.
-  if (trial.code !== 0 && paths.length === 0) conflicts.push("a renamed folder");
-  return { tree: await withPlanOf(repository, tree, base), conflicts };
+  return { tree, conflicts: trial.code !== 0 && paths.length === 0 ? ["a renamed folder"] : paths };
 }
 
 /** A tree with the plan of another commit in place of its own. */
@@ -48,29 +68,7 @@ export async function commitTree(git: Checkout, tree: string, parents: string[],
   return await git.git("commit-tree", ...sign, ...parents.flatMap((parent) => ["-p", parent]), "-m", message, tree);
 }
 
-/** The commit of the base since which it has had the code of `commit`, by a merge, a squash or a rebase. */
-export async function landingOf(repository: Repository, commit: string, baseTip: string): Promise<string | undefined> {
-  const fork = await repository.ask("merge-base", baseTip, commit);
-  if (fork === undefined) return undefined;
-  const history = async (...options: string[]): Promise<string[]> =>
-    (await repository.git("rev-list", ...options)).split("\n").filter(Boolean);
-  if (fork === commit) {
-    const descendants = new Set(await history("--ancestry-path", `${commit}..${baseTip}`));
-    const mainLine = await history("--first-parent", `${commit}..${baseTip}`);
-    const first = mainLine.findLast((each) => descendants.has(each));
-    return !first || await repository.commitOf(`${first}^`) === commit ? commit : first;
-  }
-
-  const files = await changedFiles(repository, fork, commit);
-  if (files.length === 0) return baseTip;
-  const pathspecs = files.slice(0, 200).map((path) => `:(top,literal)${path}`);
-  const touching = await history("--first-parent", `-${MAX_CANDIDATES}`, `${fork}..${baseTip}`, "--", ...pathspecs);
-  let found: string | undefined;
-  for (const candidate of touching) {
-    const { tree, conflicts } = await mergeTrees(repository, candidate, commit);
-    if (conflicts.length === 0 && (await changedFiles(repository, candidate, tree)).length === 0) found = candidate;
-    // A clean merge that still brings something has not landed. Only a conflict can hide an earlier landing.
-    else if (found || conflicts.length === 0) break;
-  }
-  return found;
+/** Makes a commit that no branch will keep, and so needs nobody's name. */
+export function scratchCommit(git: Checkout, tree: string, parent: string): Promise<string> {
+  return git.with(SCRATCH_AUTHOR).git("commit-tree", "-p", parent, "-m", "Scratch", tree);
 }

@@ -108,13 +108,14 @@ function refusal(id: string, reason: string, code: ErrorCode = "failed_precondit
 }
 
 /**
- * Version 0.1.0 called a feature done at its approval, and noted the approved code in its log. Such a branch lands if
- * that is still what it would bring, or if a person names the commit that they have read.
+ * Version 0.1.0 called a feature done at its approval, and noted the approved code in its log. Such a branch lands if a
+ * person names the commit that they have read. Anyone can type or push a line of the log, so that line is enough only
+ * where anyone may approve.
  */
 async function unmergedDone(
   { repository, records }: Places,
   placed: Placed,
-  { id, title, log = [] }: FeatureDetails,
+  { id, title, branch: handedInOn, log = [] }: FeatureDetails,
   { commit: named }: Args,
   caller: Caller,
 ): Promise<HandedIn> {
@@ -122,9 +123,10 @@ async function unmergedDone(
   const tip = record && await repository.tipOf(record.branch);
   if (!tip) throw refusal(id, "it has no branch");
   const { branch, base } = record;
-  // Anyone can type or push a line of the log, so it counts only for a branch that no later version has worked on.
-  const isOlder = (record.worktree ?? record.made ?? record.handed_in) === undefined;
-  const entry = isOlder ? log.findLast(({ summary }) => summary.startsWith("approved code")) : undefined;
+  const isOlder = (handedInOn ?? record.worktree ?? record.made ?? record.reviewed) === undefined;
+  const entry = isOlder && placed.settings.review === "any"
+    ? log.findLast(({ summary }) => summary.startsWith("approved code"))
+    : undefined;
   const [, approvedCommit = "", approvedTree] = /commit (\w+),.* tree (\w+)/.exec(entry?.summary ?? "") ?? [];
 
   async function bringsTheSame(): Promise<boolean> {
@@ -135,9 +137,10 @@ async function unmergedDone(
   }
   const vouched = caller.kind === "person" && named !== undefined && named.length >= 7 && tip.startsWith(named);
   if (!vouched && await repository.treeOf(tip) !== approvedTree && !await bringsTheSame()) {
-    const advice =
-      "A person can read it and merge it in the dashboard, or the new commits can become a feature of their own";
-    throw refusal(id, `the code on ${branch} is not the code that was approved. ${advice}`);
+    const problem = entry ? "is not the code that was approved" : "has no approval that was made here";
+    const command = `orchestra merge ${id} --commit ${tip.slice(0, 12)}`;
+    const advice = `A person who has read "orchestra diff ${id}" can land it in the dashboard, or with "${command}"`;
+    throw refusal(id, `the code on ${branch} ${problem}. ${advice}`);
   }
   const settings = { ...placed.settings, land: "manual" } as const;
   return {

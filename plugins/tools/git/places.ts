@@ -4,7 +4,7 @@ import { slugify } from "@orchestra/sdk/documents";
 import { readTextIfAny } from "@orchestra/sdk/local";
 import { byproductsOf } from "../_delivery/byproducts.ts";
 import type { ProjectSettings } from "../features/contract.ts";
-import { landingOf } from "./merge.ts";
+import { landingOf } from "./landed.ts";
 import type { BranchRecord, Records, Subject } from "./records.ts";
 import { type Repository, unmet, usesRemote, type Worktree } from "./repository.ts";
 import { addWorktree, isOrchestrasOwn, repairWorktrees, worktreePath } from "./worktrees.ts";

@@ -26,8 +26,18 @@ export interface BranchRecord {
   handed_in?: string;
   reviewed?: string;
   previous?: string;
-  /** The commit that was last approved, and the commit of the base that its diff was taken from. */
-  approved?: { commit: string; fork: string };
+  /** Where the diff of `reviewed` starts. It is fixed at the hand-in, since what lands later can move the merge base. */
+  fork?: string;
+  /** The commit that was last approved. */
+  approved?: string;
+}
+
+/** Where the reviewer's diff of a commit starts, if that commit was handed in or approved here. */
+export function forkOf(
+  record: Pick<BranchRecord, "reviewed" | "fork"> | undefined,
+  commit: string,
+): string | undefined {
+  return record?.reviewed === commit ? record.fork : undefined;
 }
 
 /** When work on a feature began, in milliseconds since the Unix epoch. */

@@ -1,6 +1,6 @@
 import { join, resolve, sep } from "node:path";
 import { OrchestraError } from "@orchestra/sdk";
-import { ifAny, statIfAny } from "@orchestra/sdk/local";
+import { ifAny, readTextIfAny, statIfAny } from "@orchestra/sdk/local";
 import { Checkout } from "../_delivery/checkout.ts";
 import type { ProjectSettings } from "../features/contract.ts";
 
@@ -57,6 +57,17 @@ export class Repository extends Checkout {
 
   async worktreeOf(branch: string): Promise<Worktree | undefined> {
     return (await this.worktrees()).find((each) => each.branch === branch && !each.missing);
+  }
+
+  /** The worktree in which a branch is being rebased. Git lists that one as being on no branch. */
+  async worktreeRebasing(branch: string): Promise<Worktree | undefined> {
+    for (const worktree of (await this.worktrees()).filter((each) => !each.branch && !each.missing)) {
+      const gitDir = await worktree.checkout.ask("rev-parse", "--absolute-git-dir");
+      const isRebasing = (state: string): boolean =>
+        readTextIfAny(join(gitDir!, state, "head-name"))?.trim() === `refs/heads/${branch}`;
+      if (gitDir && ["rebase-merge", "rebase-apply"].some(isRebasing)) return worktree;
+    }
+    return undefined;
   }
 
   /** The innermost worktree that a folder is in. */

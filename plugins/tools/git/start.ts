@@ -3,7 +3,7 @@ import { type Caller, messageOf } from "@orchestra/sdk";
 import { sortChanges } from "../_delivery/byproducts.ts";
 import { PLAN } from "../_delivery/checkout.ts";
 import type { StepQuestion, Verdict } from "../features/contract.ts";
-import { landingOf } from "./merge.ts";
+import { landingOf } from "./landed.ts";
 import type { Place, Placed, Places } from "./places.ts";
 import { nameFiles, usesRemote } from "./repository.ts";
 import { updateSubmodules } from "./worktrees.ts";

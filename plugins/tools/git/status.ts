@@ -1,19 +1,19 @@
 /** The one diff that every reviewer gets. */
-import { join } from "node:path";
 import { cutText, pageOf, REPLY_BYTES } from "@orchestra/sdk";
 import { isSecretPath, loadSecretFilter } from "@orchestra/sdk/secrets";
 import { sortChanges } from "../_delivery/byproducts.ts";
-import { type Checkout, withTemporaryFolder } from "../_delivery/checkout.ts";
+import type { Checkout } from "../_delivery/checkout.ts";
 import type { ProjectSettings } from "../features/contract.ts";
 import type { BranchStatus } from "./contract.ts";
-import { landingOf, mergeTrees } from "./merge.ts";
-import type { BranchRecord } from "./records.ts";
+import { landingOf } from "./landed.ts";
+import { mergeTrees } from "./merge.ts";
+import { type BranchRecord, forkOf } from "./records.ts";
 import { type Repository, unmet } from "./repository.ts";
 
 /** Plumbing reads none of the user's settings for diffs, and runs none of the repository's drivers. */
 const DIFF = ["diff-tree", "-r", "--no-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none"];
 
-export interface Shown extends Pick<BranchRecord, "branch" | "base" | "approved" | "previous"> {
+export interface Shown extends Pick<BranchRecord, "branch" | "base" | "reviewed" | "fork" | "approved" | "previous"> {
   /** The commit that was handed in. With none, the branch is shown with what is uncommitted in its worktree. */
   commit?: string;
   start?: string;
@@ -43,17 +43,19 @@ export async function statusOf(
   ]);
   if (!commit) return undefined;
   const baseTip = knownBaseTip ?? shown.start ?? commit;
+  // Work that was sent back is shown against the base as it is now, as its next hand-in will be.
+  const fixedFork = handedIn && forkOf(shown, commit);
   const [counts, mergeBase, changes, landed, committedTree] = await Promise.all([
     repository.git("rev-list", "--left-right", "--count", `${baseTip}...${commit}`),
     repository.ask("merge-base", baseTip, commit),
     worktree && sortChanges(worktree.checkout),
-    landingOf(repository, commit, baseTip),
+    landingOf(repository, commit, baseTip, fixedFork),
     repository.treeOf(commit),
   ]);
   const [behind = 0, ahead = 0] = counts.split("\t").map(Number);
   const dirt = changes?.work.map(({ path }) => path) ?? [];
-  const fork = landed && approved?.commit === commit ? approved.fork : mergeBase ?? await emptyTree(repository);
-  const earlier = [approved?.commit, shown.previous].find((each) => each && each !== commit);
+  const fork = fixedFork ?? mergeBase ?? await emptyTree(repository);
+  const earlier = [approved, shown.previous].find((each) => each && each !== commit);
   const previous = earlier && await repository.commitOf(earlier);
   // What the earlier commit would be on today's base, so that the base's own changes do not show as new.
   const from = options.since_review && previous ? (await mergeTrees(repository, fork, previous)).tree : fork;
@@ -93,8 +95,8 @@ async function obtained(
 }
 
 /**
- * Compares from an empty folder with an empty index, where git finds no `.gitattributes` that could call a file binary
- * and so hide its lines. Of the `withheld` files, the patch has only what is committed.
+ * Compares without `.gitattributes`, which could call a file binary and so hide its lines. Of the `withheld` files, the
+ * patch has only what is committed.
  */
 async function compare(
   checkout: Checkout,
@@ -102,10 +104,9 @@ async function compare(
   withheld: string[],
   withPatch = false,
 ): Promise<{ files: BranchStatus["files"]; patch?: string }> {
-  const { gitDir, prefix } = await checkout.folders();
-  return await withTemporaryFolder(async (empty) => {
-    const bare = checkout.with({ GIT_DIR: gitDir, GIT_WORK_TREE: empty, GIT_INDEX_FILE: join(empty, "index") });
-    const diff = (...args: string[]): Promise<string> => bare.git("-C", empty, ...DIFF, ...args);
+  const { prefix } = await checkout.folders();
+  return await checkout.withoutAttributes(async (bare) => {
+    const diff = (...args: string[]): Promise<string> => bare.git(...DIFF, ...args);
     const code = [".", `:(exclude,literal)${prefix}.projects`];
     const pathspecs = (magic: string): string[] => withheld.map((path) => `:(literal${magic})${path}`);
     const [numbers, ...patches] = await Promise.all([

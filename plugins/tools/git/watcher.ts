@@ -1,11 +1,11 @@
 import { dataOf, type Host, messageOf } from "@orchestra/sdk";
 import { Mutex } from "@orchestra/sdk/base";
 import { featureEvents, features, type HandedIn } from "../features/contract.ts";
-import { removePlace } from "./clean_up.ts";
-import { landingOf } from "./merge.ts";
+import { cleanUp } from "./clean_up.ts";
+import { landingOf } from "./landed.ts";
 import type { Places } from "./places.ts";
 import { Queue } from "./queue.ts";
-import { handedInRef, keyOf, type Subject, unlessMissing } from "./records.ts";
+import { forkOf, handedInRef, keyOf, type Subject } from "./records.ts";
 import { usesRemote } from "./repository.ts";
 
 /** Git announces nothing, and a watch on its refs dies with a repack, so they are polled while anything is handed in. */
@@ -39,18 +39,18 @@ export class Watcher {
       topics: ["feature.*", "project.*"],
       listener: (events) => {
         for (const event of events) {
-          const { project, feature, to } = dataOf(event, featureEvents["feature.advanced"]) ?? {};
-          if (to === "done") this.cleanUp({ project: project!, id: feature!.id });
+          // One that landed in another clone, or through another host, arrives as an update or a reload.
+          const { project, feature } = dataOf(event, featureEvents["feature.advanced"]) ??
+            dataOf(event, featureEvents["feature.updated"]) ?? {};
+          if (feature?.status === "done") this.cleanUp({ project: project!, id: feature.id });
+          if (dataOf(event, featureEvents["project.reloaded"])) this.#cleanUpAll();
         }
         this.#lookSoon(0);
       },
     });
     this.#lookSoon(0);
     // A kill may have come between a landing and its clean-up.
-    this.places.records.all().then(
-      (all) => all.filter(({ handed_in }) => handed_in).forEach((each) => this.cleanUp(each)),
-      logError,
-    );
+    this.#cleanUpAll();
   }
 
   stop(): void {
@@ -69,17 +69,13 @@ export class Watcher {
 
   /** Removes what a claim made for a feature that has landed. Never throws. */
   cleanUp(subject: Subject): Promise<void> {
-    const { repository, records, turn } = this.places;
-    const { project, id } = subject;
-    return turn.run(async () => {
-      const record = await records.branchOf(subject);
-      const { feature } =
-        (record && await this.host.call(features.get_feature, { project, id }).catch(unlessMissing)) ?? {};
-      if (!record || feature?.status !== "done" || !feature.landed || !feature.commit) return;
-      if (await repository.commitOf(feature.commit)) await removePlace(repository, record, feature.commit);
-      await repository.attempt("update-ref", "-d", handedInRef(subject));
-      await records.close(subject, record);
-    }).catch(logError);
+    return cleanUp(this.host, this.places, subject).catch(logError);
+  }
+
+  #cleanUpAll(): void {
+    this.places.records.all().then(async (all) => {
+      for (const each of all.filter(({ handed_in, made }) => handed_in ?? made)) await this.cleanUp(each);
+    }, logError);
   }
 
   #lookSoon(delayMs: number): void {
@@ -93,7 +89,7 @@ export class Watcher {
 
   /** Returns whether it told the board anything. */
   async #reconcile(listed: HandedIn[]): Promise<boolean> {
-    const { repository } = this.places;
+    const { repository, records } = this.places;
     this.#fetchBases(listed);
     const lines = await repository.ask(
       "for-each-ref",
@@ -113,7 +109,8 @@ export class Watcher {
       const mayLand = status === "approved" || settings.land === "pull-request";
       const baseTip = mayLand && this.#unlanded.get(keyOf(feature)) !== state &&
         await repository.tipOfBase(base, settings);
-      const landed = baseTip && await landingOf(repository, commit, baseTip);
+      const landed = baseTip &&
+        await landingOf(repository, commit, baseTip, forkOf(await records.branchOf(feature), commit));
       // Another clone's copy of the branch may simply be out of date, so only the one that handed it in can tell.
       const tip = refs.get(handedInRef(feature)) === commit ? refs.get(`refs/heads/${branch}`) : undefined;
       if (landed) await this.queue.settle(feature, { kind: "landed", commit: landed, byQueue: false });

@@ -29,7 +29,11 @@ export default {
   usage: "[ID...]",
   arity: [0, Infinity],
   complete: idsIn(["approved"]),
-  flags: { ...PROJECT_FLAG, ...JSON_FLAG },
+  flags: {
+    commit: { value: "HASH", help: "Land only this commit, which you have read" },
+    ...PROJECT_FLAG,
+    ...JSON_FLAG,
+  },
   run: ({ place, positionals, text, has }) =>
     asUser(place, async (host) => {
       const chosen = positionals.length > 0
@@ -41,7 +45,7 @@ export default {
       const outcomes = [];
       for (const { project, found } of chosen) {
         for (const { id } of inDependencyOrder(found)) {
-          const outcome = await land(host, project, id);
+          const outcome = await land(host, project, id, text("commit"));
           outcomes.push({ project, id, ...outcome });
           if (!has("json")) print(outcome.failure ? yellow(outcome.message) : outcome.message);
         }
@@ -53,9 +57,10 @@ export default {
 } satisfies Command;
 
 /** Lands one feature, and waits for that. */
-export async function land(host: Host, project: string, id: string): Promise<Outcome> {
+export async function land(host: Host, project: string, id: string, read?: string): Promise<Outcome> {
   try {
-    const { base, commit, merged } = await host.call(git.merge_feature, { project, id }, { onProgress: printProgress });
+    const args = { project, id, commit: read };
+    const { base, commit, merged } = await host.call(git.merge_feature, args, { onProgress: printProgress });
     const where = commit ? `it landed on ${plainLine(base)} as ${commit}` : `${plainLine(base)} has its code`;
     return { message: `${id} is ${merged ? "now " : ""}done: ${where}.`, landed: commit };
   } catch (error) {
