@@ -160,6 +160,8 @@ Deno.test("commands that count as a person refuse in a coding agent's shell, and
     "init --review any",
     "open --print",
     "import backlog",
+    "doctor --accept",
+    "auth github",
   ];
   for (const [at, variable] of Object.keys(AGENT_VARIABLES).entries()) {
     const { code, stderr } = await sandbox.run(commands[at % commands.length].split(" "), { env: { [variable]: "1" } });

@@ -1,5 +1,6 @@
 /** The board and a feature, as messages. */
 import { hasCode, type Host, messageOf } from "@orchestra/sdk";
+import { counted } from "@orchestra/sdk/base";
 import { type FeatureDetails, features } from "../../tools/features/contract.ts";
 import { type BranchStatus, git } from "../../tools/git/contract.ts";
 import { MAX_TEXT } from "./contract.ts";
@@ -57,7 +58,7 @@ async function withCode(host: Host, project: string, feature: FeatureDetails, te
 
 function diffOf(id: string, code: BranchStatus, room: number): { diff: string; isCut: boolean } {
   const { branch, commit, base, files_changed, added, removed, diff = "", next_offset } = code;
-  const size = `${files_changed} ${files_changed === 1 ? "file" : "files"}, +${added} −${removed}`;
+  const size = `${counted(files_changed, "file")}, +${added} −${removed}`;
   const whole = `${branch} at ${commit.slice(0, 7)}, into ${base}: ${size}\n${diff}`;
   if (whole.length <= room && next_offset === undefined) return { diff: whole, isCut: false };
   const notice =

@@ -1,5 +1,5 @@
 import { OrchestraError } from "@orchestra/sdk/base";
-import { asPerson, type Command, plainLine, print, UsageError } from "@orchestra/sdk/cli";
+import { asPerson, type Command, plainLine, print, refuseAgentShell, UsageError } from "@orchestra/sdk/cli";
 import { accountContract } from "../_service/contract.ts";
 
 const PREFIX = "integration.";
@@ -11,6 +11,7 @@ export default {
   arity: [1, 1],
   flags: { oauth: { help: "Sign in through your own OAuth app, not with a token from a prompt or standard input" } },
   async run({ place, positionals: [given], has, settings }) {
+    refuseAgentShell("auth");
     const service = given!.toLowerCase();
     const entries = (await settings()).load().entries.filter(({ id }) => id.startsWith(PREFIX));
     const entry = entries.find(({ id }) => id === PREFIX + service);
@@ -22,7 +23,7 @@ export default {
       throw new OrchestraError("failed_precondition", `First run "orchestra plugin enable ${entry.id}"`);
     }
 
-    const [tool, oauth] = [accountContract(service!).sign_in, has("oauth")];
+    const [tool, oauth] = [accountContract(service).sign_in, has("oauth")];
     const { needs = [] } = await asPerson(place, (host) => host.call(tool, { oauth }));
     const secrets = needs.length > 0 ? await readSecrets(needs) : [];
     const signedIn = await asPerson(

@@ -8,11 +8,11 @@ import { CLOSED, nameOf, type SyncRun } from "./sync_run.ts";
 const BATCH = 20;
 
 /** Each attempt is on record before it is made, so that not even a crash leads to a second ticket. */
-export async function publish(run: SyncRun, wanting: ExportedFeature[]): Promise<void> {
+export async function publish(run: SyncRun, unpublished: ExportedFeature[]): Promise<void> {
   const { attempts } = run.record;
-  if (run.options.dryRun) return void (run.report.created_there = wanting.map(({ id }) => id));
-  while (wanting.length > 0) {
-    const batch = wanting.splice(0, BATCH);
+  if (run.options.dryRun) return void (run.report.created_there = unpublished.map(({ id }) => id));
+  while (unpublished.length > 0) {
+    const batch = unpublished.splice(0, BATCH);
     const note = (feature: ExportedFeature): void => {
       attempts[feature.id] = { time: Date.now(), sent: snapshotOf(run.fieldsOf(feature)) };
     };
@@ -31,11 +31,11 @@ export async function publish(run: SyncRun, wanting: ExportedFeature[]): Promise
 }
 
 /** The features that should get a ticket. One whose ticket turned up before it did is linked instead. */
-export async function wantingTickets(run: SyncRun): Promise<ExportedFeature[]> {
+export async function featuresToPublish(run: SyncRun): Promise<ExportedFeature[]> {
   const { source, lagMs } = run.tracker;
   const { links, attempts, strays } = run.record;
   const linked = run.linkedIds();
-  const wanting: ExportedFeature[] = [];
+  const unpublished: ExportedFeature[] = [];
   for (const feature of run.features.values()) {
     const { id, status, labels, imported_from } = feature;
     if (linked.has(id) || imported_from?.startsWith(`${source}#`) || !run.options.publishes(labels)) continue;
@@ -46,9 +46,9 @@ export async function wantingTickets(run: SyncRun): Promise<ExportedFeature[]> {
       await run.trying(id, () => syncLink(run, stray, feature));
     } else if (waitMs > 0) {
       run.report.failed.push(`${id}: its ticket may already exist. Sync again in ${Math.ceil(waitMs / 1000)} s`);
-    } else if (!CLOSED.includes(status)) wanting.push(feature);
+    } else if (!CLOSED.includes(status)) unpublished.push(feature);
   }
-  return wanting;
+  return unpublished;
 }
 
 async function createThere(run: SyncRun, feature: ExportedFeature): Promise<void> {

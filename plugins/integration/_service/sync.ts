@@ -5,7 +5,7 @@
 import { messageOf } from "@orchestra/sdk";
 import { syncDueDates } from "./due_dates.ts";
 import { exchange } from "./exchange.ts";
-import { publish, wantingTickets } from "./publish.ts";
+import { featuresToPublish, publish } from "./publish.ts";
 import { snapshotOf } from "./reconcile.ts";
 import { checkRoom, type Link } from "./sync_record.ts";
 import { nameOf, type Report, type SyncRun } from "./sync_run.ts";
@@ -18,11 +18,11 @@ export async function sync(run: SyncRun): Promise<Report> {
     const { changed, since } = await list(run);
     const unlinked = await unclaimed(run, relink(run, changed));
     await exchange(run, changed);
-    const wanting = await wantingTickets(run);
-    checkRoom(record, [...unlinked, ...wanting.map((feature) => run.fieldsOf(feature))]);
+    const unpublished = await featuresToPublish(run);
+    checkRoom(record, [...unlinked, ...unpublished.map((feature) => run.fieldsOf(feature))]);
     // A ticket that failed to come over must be listed again.
     if (await importTickets(run, unlinked)) record.since = since;
-    await publish(run, wanting);
+    await publish(run, unpublished);
     await syncDueDates(run);
     const { conflicts, failed } = run.report;
     Object.assign(record, { time: new Date().toISOString(), conflicts, failed, error: undefined });

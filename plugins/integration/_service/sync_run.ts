@@ -1,4 +1,5 @@
-import { type CallContext, hasCode, type InputOf, OrchestraError, type ResultOf } from "@orchestra/sdk";
+import { type CallContext, hasCode, type InputOf, OrchestraError } from "@orchestra/sdk";
+import { MAX_PAGE_ITEMS, pagesOf } from "@orchestra/sdk/base";
 import { type ExportedFeature, features } from "../../tools/features/contract.ts";
 import { REPORT_PARTS } from "./contract.ts";
 import type { Fields, Side } from "./reconcile.ts";
@@ -52,8 +53,7 @@ export class SyncRun {
   async linksElsewhere(): Promise<Map<string, string>> {
     const { context: { host }, tracker: { source }, options } = this;
     const owners = new Map<string, string>();
-    for (let cursor: string | undefined = ""; cursor !== undefined;) {
-      const page: ResultOf<typeof features.list_projects> = await host.call(features.list_projects, { cursor });
+    for await (const page of pagesOf((cursor) => host.call(features.list_projects, { cursor }))) {
       for (const { slug } of page.projects.filter(({ slug }) => slug !== options.slug)) {
         const record = await readSyncRecord(host, options.recordPathOf(slug));
         const links = record?.source === source ? record.links : {};
@@ -65,21 +65,14 @@ export class SyncRun {
           }
         }
       }
-      cursor = page.next_cursor;
     }
     return owners;
   }
 
   async *#featuresOf(project: string): AsyncGenerator<ExportedFeature> {
-    for (let cursor: string | undefined = ""; cursor !== undefined;) {
-      const args = { project, limit: 500, cursor };
-      const page: ResultOf<typeof features.export_features> = await this.context.host.call(
-        features.export_features,
-        args,
-      );
-      yield* page.features;
-      cursor = page.next_cursor;
-    }
+    const { host } = this.context;
+    const pages = pagesOf((cursor) => host.call(features.export_features, { project, cursor, limit: MAX_PAGE_ITEMS }));
+    for await (const page of pages) yield* page.features;
   }
 
   /** Runs the task for one item. A refusal is added to the report, so that the other items still sync. */

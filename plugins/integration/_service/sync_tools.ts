@@ -4,10 +4,11 @@ import { features } from "../../tools/features/contract.ts";
 import { keysInConflict, readConflicts, settleConflict } from "./conflicts.ts";
 import { CHANGED, type Conflict, type Replaced, REPORT_PARTS, type SyncContract, syncContract } from "./contract.ts";
 import { replacedPaths } from "./replaced.ts";
+import { slugOf } from "./slug_of.ts";
 import { sync } from "./sync.ts";
 import { withSyncLease } from "./sync_lease.ts";
 import { type SyncOptions, SyncRun } from "./sync_run.ts";
-import { brief, slugOf, type TrackerAccount } from "./tracker_account.ts";
+import { brief, type TrackerAccount } from "./tracker_account.ts";
 
 type Context = ToolContext<TrackerAccount>;
 
@@ -19,13 +20,13 @@ const TEXT_BYTES = 1200;
 export function syncTools(service: string, tickets: string): Record<string, Tool<TrackerAccount>> {
   return implement<SyncContract, TrackerAccount>(syncContract(service, tickets), {
     async sync({ project, dry_run, prefer }, context) {
-      const report = await inTurn(context, await slugOf(context, project), sync, { prefer, dryRun: dry_run });
+      const report = await inTurn(context, await slugOf(context.host, project), sync, { prefer, dryRun: dry_run });
       const parts = REPORT_PARTS.map((part) => [part, brief(report[part])]);
       return { dry_run, ...Object.fromEntries(parts) };
     },
 
     async list_conflicts({ project, id, full, limit = DEFAULT_LIMIT, cursor }, context) {
-      const options = { ...optionsFor(context, await slugOf(context, project)), lost: context.signal };
+      const options = { ...optionsFor(context, await slugOf(context.host, project)), lost: context.signal };
       const run = await SyncRun.start(context, await context.state.tracker(context.signal), options);
       const page = pageOf(keysInConflict(run, await fullId(context, project, id)), { limit, cursor }, (key) => key);
       if (page.items.length > 0) await run.loadFeatures();
@@ -40,7 +41,7 @@ export function syncTools(service: string, tickets: string): Record<string, Tool
 
     async settle_conflict({ project, ...choice }, context) {
       const id = (await fullId(context, project, choice.id))!;
-      await inTurn(context, await slugOf(context, project), async (run) => {
+      await inTurn(context, await slugOf(context.host, project), async (run) => {
         await run.loadFeatures();
         await settleConflict(run, { ...choice, id });
       });
@@ -49,7 +50,7 @@ export function syncTools(service: string, tickets: string): Record<string, Tool
 
     async list_replaced({ project, id, full, limit = DEFAULT_LIMIT, cursor }, context) {
       const { host } = context;
-      const { replacedFolder } = optionsFor(context, await slugOf(context, project));
+      const { replacedFolder } = optionsFor(context, await slugOf(context.host, project));
       const paths = await replacedPaths(host, replacedFolder, await fullId(context, project, id));
       const page = pageOf(paths, { limit, cursor }, (path) => path);
       const items = await Promise.all(page.items.map(async (path) => {

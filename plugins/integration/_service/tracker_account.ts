@@ -6,6 +6,7 @@ import { features } from "../../tools/features/contract.ts";
 import { Account } from "./account.ts";
 import type { AccountDetails, ReportLines } from "./contract.ts";
 import type { Service } from "./service.ts";
+import { slugOf } from "./slug_of.ts";
 import { readSyncRecord } from "./sync_record.ts";
 import type { Tracker } from "./tracker.ts";
 
@@ -43,7 +44,7 @@ export abstract class TrackerAccount extends Account {
   abstract tracker(signal: AbortSignal): Tracker | Promise<Tracker>;
 
   override async describe(context: CallContext, project?: string): Promise<AccountDetails> {
-    const record = project && await readSyncRecord(context.host, this.recordPath(await slugOf(context, project)));
+    const record = project && await readSyncRecord(context.host, this.recordPath(await slugOf(context.host, project)));
     if (!record) return { target: this.target };
     const { time, error, links, conflicts = [], failed = [] } = record;
     const linked = Object.keys(links).length;
@@ -58,8 +59,4 @@ export abstract class TrackerAccount extends Account {
 /** The first of a report's lines, and how many there are. */
 export function brief(lines: string[]): ReportLines {
   return { total: lines.length, items: lines.slice(0, MAX_NAMED).map((line) => abridge(line, 250)) };
-}
-
-export async function slugOf({ host }: CallContext, project: string | undefined): Promise<string> {
-  return (await host.call(features.get_project_status, { project })).project.slug;
 }

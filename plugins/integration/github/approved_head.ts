@@ -1,5 +1,7 @@
 import { MAX_PAGE_ITEMS, OrchestraError } from "@orchestra/sdk";
+import { pagesOf } from "@orchestra/sdk/base";
 import { features, type FeatureSummary } from "../../tools/features/contract.ts";
+import { pullRequestProjects } from "./feature_pull.ts";
 import type { Pull } from "./shapes.ts";
 import type { Context } from "./tool_parts.ts";
 
@@ -26,16 +28,12 @@ export async function approvedHead(context: Context, pull: Pull): Promise<string
 async function featureOf({ host }: Context, { head }: Pull): Promise<FeatureSummary | undefined> {
   const isOwner = ({ id, branch, commit }: FeatureSummary): boolean =>
     branch === head.ref || commit === head.sha || new RegExp(String.raw`\b${RegExp.escape(id)}\b`, "i").test(head.ref);
-  for (const { slug: project } of (await host.call(features.list_projects, { limit: MAX_PAGE_ITEMS })).projects) {
-    const { settings } = await host.call(features.get_project_status, { project });
-    if (settings.land !== "pull-request") continue;
-    let cursor: string | undefined;
-    do {
-      const page = await host.call(features.list_features, { project, cursor, limit: MAX_PAGE_ITEMS });
+  for await (const project of pullRequestProjects(host)) {
+    const pages = pagesOf((cursor) => host.call(features.list_features, { project, cursor, limit: MAX_PAGE_ITEMS }));
+    for await (const page of pages) {
       const found = page.features.find(isOwner);
       if (found) return found;
-      cursor = page.next_cursor;
-    } while (cursor);
+    }
   }
   return undefined;
 }

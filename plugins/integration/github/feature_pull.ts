@@ -1,12 +1,21 @@
 /** The pull request of a feature's branch. */
-import { abridge } from "@orchestra/sdk";
-import type { Code, StepQuestion } from "../../tools/features/contract.ts";
+import { abridge, type Host, MAX_PAGE_ITEMS } from "@orchestra/sdk";
+import { type Code, features, type StepQuestion } from "../../tools/features/contract.ts";
 import type { GitHub } from "./github.ts";
 import type { Pull } from "./shapes.ts";
 
 /** Both are well within what GitHub takes. */
 const MAX_TITLE_BYTES = 200;
 const MAX_BODY_BYTES = 30_000;
+
+/** The slugs of the projects that land by pull request. */
+export async function* pullRequestProjects(host: Host): AsyncGenerator<string> {
+  const { projects } = await host.call(features.list_projects, { limit: MAX_PAGE_ITEMS });
+  for (const { slug } of projects) {
+    const { settings } = await host.call(features.get_project_status, { project: slug });
+    if (settings.land === "pull-request") yield slug;
+  }
+}
 
 /** The open one, or else the latest. A fork's branch of the same name does not count. */
 export async function findPull(github: GitHub, branch: string, signal: AbortSignal): Promise<Pull | undefined> {

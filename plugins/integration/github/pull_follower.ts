@@ -1,7 +1,7 @@
 import { hasCode, type Host, type InputOf, MAX_PAGE_ITEMS, messageOf } from "@orchestra/sdk";
 import { Mutex } from "@orchestra/sdk/base";
 import { type FeatureDetails, featureEvents, features, type Status } from "../../tools/features/contract.ts";
-import { findPull, missedCommit } from "./feature_pull.ts";
+import { findPull, missedCommit, pullRequestProjects } from "./feature_pull.ts";
 import { citationOf, type Feedback, feedbackOn, mayWrite } from "./feedback.ts";
 import type { GitHub } from "./github.ts";
 import type { Pull } from "./shapes.ts";
@@ -12,8 +12,10 @@ const FOLLOWED: Status[] = ["in-review", "approved", "needs-edits", "in-progress
 const PULLS_PER_INTERVAL = 5;
 
 export const FOLLOWER_TOOLS = [
-  ...[features.list_projects, features.list_features],
-  ...[features.save_note, features.record_landing],
+  features.list_projects,
+  features.list_features,
+  features.save_note,
+  features.record_landing,
 ];
 
 interface Subject {
@@ -134,9 +136,7 @@ export class PullFollower {
     const { host } = this;
     // By key, since a feature can move on between two lists.
     const followed = new Map<string, Subject>();
-    for (const { slug: project } of (await host.call(features.list_projects, { limit: MAX_PAGE_ITEMS })).projects) {
-      const { settings } = await host.call(features.get_project_status, { project });
-      if (settings.land !== "pull-request") continue;
+    for await (const project of pullRequestProjects(host)) {
       for (const status of FOLLOWED) {
         const page = await host.call(features.list_features, { project, status, limit: MAX_PAGE_ITEMS });
         for (const { id, branch } of page.features) if (branch) followed.set(`${project}/${id}`, { project, id });

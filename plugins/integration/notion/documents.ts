@@ -2,6 +2,7 @@ import type { Host } from "@orchestra/sdk";
 import { features } from "../../tools/features/contract.ts";
 import { notes } from "../../tools/notes/contract.ts";
 import { prdTools } from "../../tools/prd/contract.ts";
+import { slugOf } from "../_service/slug_of.ts";
 
 /** What is pushed. */
 export interface Document {
@@ -45,10 +46,6 @@ export async function readPrd(host: Host, prd: string, name?: string): Promise<D
     markdown += part.markdown;
   }
   return { title: part.title, markdown: withoutTitle(markdown), recordPath: recordPath(project, `prd-${part.prd}`) };
-}
-
-async function slugOf(host: Host, project?: string): Promise<string> {
-  return (await host.call(features.get_project_status, { project })).project.slug;
 }
 
 function recordPath(folder: string, name: string): string {

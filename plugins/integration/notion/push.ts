@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { diffIndices } from "node-diff3";
 import { ABSENT, type Host, OrchestraError, type ResultOf, v } from "@orchestra/sdk";
+import { pagesOf } from "@orchestra/sdk/base";
 import { type Http, unlessMissing } from "../_service/http.ts";
 import { after, append } from "./append.ts";
 import { type Block, blocksOf } from "./blocks.ts";
@@ -134,15 +135,10 @@ export class Push {
   async #childrenOf(id: string): Promise<Child[]> {
     type List = { results: Child[]; next_cursor: string | null };
     const { http, signal } = this.dependencies;
-    const children: Child[] = [];
-    let cursor: string | undefined;
-    do {
-      const query = { page_size: MAX_ITEMS, start_cursor: cursor };
-      const { results, next_cursor }: List = await http.call(`/v1/blocks/${id}/children`, { query, signal });
-      children.push(...results);
-      cursor = next_cursor ?? undefined;
-    } while (cursor);
-    return children;
+    const pages = pagesOf((start_cursor) =>
+      http.call<List>(`/v1/blocks/${id}/children`, { query: { page_size: MAX_ITEMS, start_cursor }, signal })
+    );
+    return (await Array.fromAsync(pages)).flatMap(({ results }) => results);
   }
 
   async #load(): Promise<PageRecord> {

@@ -4,6 +4,7 @@ export { isService } from "./advisories/sources.ts";
 export type { Coverage, Gap } from "./coverage.ts";
 export * from "./types.ts";
 export * from "./graph.ts";
+export { inSequence } from "./in_sequence.ts";
 export * as remediation from "./nodes/remediation.ts";
 export type { Bump, Remediation } from "./nodes/remediation.ts";
 export { committedGraph } from "./nodes/scan.ts";

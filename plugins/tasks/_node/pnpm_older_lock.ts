@@ -1,8 +1,7 @@
 /** Versions 5 and 6 of pnpm's lock file, which pnpm wrote up to its own version 8. */
 import { SECTIONS } from "./manifest.ts";
+import type { PnpmLock, Sections, Wanted } from "./pnpm_lock.ts";
 
-type Sections<Value> = Partial<Record<typeof SECTIONS[number], Record<string, Value>>>;
-type Wanted = { specifier: string; version: string };
 /** Version 5 keeps the ranges apart, in `specifiers`. */
 type Importer = Sections<string | Wanted> & { specifiers?: Record<string, string> };
 type Package = Sections<string> & { name?: string; version?: string; resolution?: { tarball?: string } };
@@ -15,15 +14,8 @@ export interface OlderLock extends Importer {
   packages?: Record<string, Package>;
 }
 
-interface Modernised {
-  lockfileVersion: string;
-  importers: Record<string, Sections<Wanted>>;
-  packages: Record<string, Package>;
-  snapshots: Record<string, Sections<string>>;
-}
-
 /** The same packages and edges, in the shape of version 9. */
-export function modernised(lock: OlderLock): Modernised {
+export function modernised(lock: OlderLock): PnpmLock {
   const { lockfileVersion, importers = { ".": lock }, packages = {} } = lock;
 
   /** "name@version" for a key of `packages`, and a bare version for a reference that is one. */
@@ -41,7 +33,12 @@ export function modernised(lock: OlderLock): Modernised {
     }));
   }
 
-  const modern: Modernised = { lockfileVersion, importers: {}, packages: {}, snapshots: {} };
+  const modern: Required<Omit<PnpmLock, "overrides" | "catalogs">> = {
+    lockfileVersion,
+    importers: {},
+    packages: {},
+    snapshots: {},
+  };
   for (const [folder, importer] of Object.entries(importers)) {
     modern.importers[folder] = mapSections(
       importer,

@@ -97,7 +97,7 @@ function checkManifests(site: Site, { file, packages, projects, linked }: Python
 
   for (const path of site.manifests.filter((each) => posix.basename(each) === "pyproject.toml")) {
     const folder = posix.dirname(path);
-    const { all } = requirementsOrNone(site, path) ?? {};
+    const all = requirementsOrNone(site, path);
     const isLocked = (each: Requirement): boolean =>
       projects.includes(folder) || (linked.includes(folder) && !each.development);
     if (!all?.every(isLocked)) continue;
@@ -110,9 +110,9 @@ function checkManifests(site: Site, { file, packages, projects, linked }: Python
   }
 }
 
-function requirementsOrNone(site: Site, path: string): { all: Requirement[] } | undefined {
+function requirementsOrNone(site: Site, path: string): Requirement[] | undefined {
   try {
-    return readParsed(site, path, requirementsIn);
+    return readParsed(site, path, requirementsIn).all;
   } catch {
     // A file that cannot be read stays a gap.
     return undefined;

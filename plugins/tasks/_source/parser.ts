@@ -1,4 +1,5 @@
 import { hasCode, type InputOf, messageOf, type ResultOf } from "@orchestra/sdk";
+import { pagesOf } from "@orchestra/sdk/base";
 import type { parser } from "../../engine/parse/contract.ts";
 import type { Run } from "../_kit/mod.ts";
 
@@ -10,15 +11,8 @@ export async function askParser<Tool extends ListingTool>(
   tool: Tool,
   args: InputOf<Tool>,
 ): Promise<ResultOf<Tool>[] | undefined> {
-  const pages: ResultOf<Tool>[] = [];
   try {
-    let cursor: string | undefined;
-    do {
-      const page: ResultOf<ListingTool> = await run.site.call<ListingTool>(tool, { ...args, cursor });
-      pages.push(page);
-      cursor = page.next_cursor;
-    } while (cursor);
-    return pages;
+    return await Array.fromAsync(pagesOf((cursor) => run.site.call<ListingTool>(tool, { ...args, cursor })));
   } catch (error) {
     if (hasCode(error, "cancelled")) throw error;
     run.log("parser.refused", messageOf(error));

@@ -46,10 +46,7 @@ const BUILT_IN: Record<string, Partial<Agent> & { command: string; install: stri
 
 /** The names of the agents that are installed. The user's own come first. */
 export function installedAgents({ agents }: Settings, environment: Environment): string[] {
-  return namesOf(agents).filter((name) => {
-    const env = { ...environment, ...agents[name]?.env };
-    return findProgram(agents[name]?.command ?? BUILT_IN[name]?.command ?? name, env.PATH ?? env.Path);
-  });
+  return namesOf(agents).filter((name) => installedAgent(name, agents[name], environment));
 }
 
 function namesOf(own: Settings["agents"]): string[] {
@@ -63,16 +60,23 @@ export function findAgent({ agents }: Settings, environment: Environment, name?:
     const hint = `${didYouMean(name, known)} Known: ${known.join(", ")}`;
     throw new OrchestraError("invalid_argument", `There is no agent "${name}".${hint}`);
   }
-  const advice: string[] = [];
-  for (const each of name === undefined ? known : [name]) {
-    const [builtIn, own] = [BUILT_IN[each], agents[each]];
-    const { command: wanted = each, ...entry } = { ...builtIn, ...own };
-    const env = { ...environment, ...builtIn?.env, ...own?.env };
-    const command = findProgram(wanted, env.PATH ?? env.Path);
-    if (command) return { ...entry, name: each, command, env };
-    const install = builtIn && !own?.command ? `run "npm install -g ${builtIn.install}"` : `${wanted} was not found`;
-    advice.push(`${each}: ${install}`);
-  }
+  const candidates = name === undefined ? known : [name];
+  const agent = candidates.values().map((each) => installedAgent(each, agents[each], environment)).find(Boolean);
+  if (agent) return agent;
+  const advice = candidates.map((each) => `${each}: ${installAdvice(each, agents[each])}`);
   const problem = name === undefined ? "No coding agent is installed" : "That agent is not installed";
   throw new OrchestraError("failed_precondition", `${problem}. For ${advice.join("; for ")}`);
+}
+
+/** The user's `own` entry goes over the built-in one of the same name. */
+function installedAgent(name: string, own: AgentEntry | undefined, environment: Environment): Agent | undefined {
+  const entry = { ...BUILT_IN[name], ...own };
+  const env = { ...environment, ...BUILT_IN[name]?.env, ...own?.env };
+  const command = findProgram(entry.command ?? name, env.PATH ?? env.Path);
+  return command ? { ...entry, name, command, env } : undefined;
+}
+
+function installAdvice(name: string, own: AgentEntry | undefined): string {
+  const install = own?.command ? undefined : BUILT_IN[name]?.install;
+  return install ? `run "npm install -g ${install}"` : `${own?.command ?? name} was not found`;
 }

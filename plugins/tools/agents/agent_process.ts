@@ -4,7 +4,7 @@ import type { Agent, Environment } from "./agent.ts";
 
 /** How long an agent has to save its session and end its children, before all of them are killed. */
 const GRACE_MS = 2000;
-const COMPLAINT_LENGTH = 400;
+const STDERR_TAIL_LENGTH = 400;
 /** More than this in one turn is a flood. */
 export const MAX_OUTPUT_BYTES = 64 * MIB;
 
@@ -18,8 +18,8 @@ export class AgentProcess {
   bytes = 0;
   readonly #child: Deno.ChildProcess;
   readonly #reaper = new Reaper();
-  readonly #deaf = new AbortController();
-  #complaint = "";
+  readonly #stopReading = new AbortController();
+  #stderrTail = "";
 
   constructor({ command, args, env }: Agent, cwd: string, more: Environment, onFlood: () => void) {
     const stdio = { stdin: "piped", stdout: "piped", stderr: "piped" } as const;
@@ -35,16 +35,17 @@ export class AgentProcess {
             else controller.enqueue(chunk);
           },
         }),
-        { signal: this.#deaf.signal },
+        { signal: this.#stopReading.signal },
       );
     this.input = this.#child.stdin;
     this.output = counted(this.#child.stdout);
-    const write = (text: string): void => void (this.#complaint = (this.#complaint + text).slice(-COMPLAINT_LENGTH));
+    const write = (text: string): void =>
+      void (this.#stderrTail = (this.#stderrTail + text).slice(-STDERR_TAIL_LENGTH));
     counted(this.#child.stderr).pipeThrough(new TextDecoderStream()).pipeTo(new WritableStream({ write }))
       .catch(() => {});
     this.exited = this.#child.status.then(({ code, signal }) => {
       const how = signal ? `was ended by ${signal}` : `exited with code ${code}`;
-      return this.#complaint.trim() ? `${how}: ${this.#complaint.trim()}` : how;
+      return this.#stderrTail.trim() ? `${how}: ${this.#stderrTail.trim()}` : how;
     });
   }
 
@@ -54,7 +55,7 @@ export class AgentProcess {
     await this.exited;
     clearTimeout(timer);
     await this.#reaper.close();
-    this.#deaf.abort();
+    this.#stopReading.abort();
     await this.input.abort().catch(() => {});
   }
 

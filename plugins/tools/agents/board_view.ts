@@ -1,5 +1,5 @@
 import { hasCode, type Host } from "@orchestra/sdk";
-import { MAX_PAGE_ITEMS } from "@orchestra/sdk/base";
+import { MAX_PAGE_ITEMS, pagesOf } from "@orchestra/sdk/base";
 import { features, type FeatureSummary, PRIORITIES, type ProjectSettings } from "../features/contract.ts";
 
 export function isOpen({ status }: FeatureSummary): boolean {
@@ -18,12 +18,8 @@ export class BoardView {
     const before = new Map(this.features);
     this.settings = (await host.call(features.get_project_status, { project })).settings;
     const all = new Map<string, FeatureSummary>();
-    let cursor: string | undefined;
-    do {
-      const page = await host.call(features.list_features, { project, cursor, limit: MAX_PAGE_ITEMS });
-      for (const feature of page.features) all.set(feature.id, feature);
-      cursor = page.next_cursor;
-    } while (cursor);
+    const pages = pagesOf((cursor) => host.call(features.list_features, { project, cursor, limit: MAX_PAGE_ITEMS }));
+    for await (const page of pages) for (const feature of page.features) all.set(feature.id, feature);
     const heardMeanwhile = [...this.features.values()].filter((feature) => before.get(feature.id) !== feature);
     this.features = all;
     for (const feature of heardMeanwhile) this.put(feature);
@@ -48,19 +44,19 @@ export class BoardView {
   }
 
   /** A feature and those that it is a part of. */
-  lineOf(feature: FeatureSummary): FeatureSummary[] {
+  withAncestors(feature: FeatureSummary): FeatureSummary[] {
     const line = new Set([feature]);
     for (const { parent } of line) if (parent && this.features.has(parent)) line.add(this.features.get(parent)!);
     return [...line];
   }
 
   blockersOf(feature: FeatureSummary): string[] {
-    return this.lineOf(feature).flatMap(({ depends_on }) => depends_on)
+    return this.withAncestors(feature).flatMap(({ depends_on }) => depends_on)
       .filter((id) => this.features.get(id)?.status !== "done");
   }
 
-  /** The features that have open parts, and so are not work themselves. */
-  splitOnes(): Set<string | undefined> {
+  /** The IDs of the features that have open parts, and so are not work themselves. */
+  splitFeatureIds(): Set<string | undefined> {
     return new Set(this.features.values().filter(isOpen).map(({ parent }) => parent));
   }
 
@@ -74,6 +70,7 @@ export class BoardView {
     );
   }
 
+  /** By open feature, the length of the longest chain that waits on it. Each is counted after all its dependents. */
   #chainLengths(): Map<string, number> {
     const open = [...this.features.values().filter(isOpen)];
     const lengths = new Map(open.map(({ id }) => [id, 0]));
@@ -83,7 +80,8 @@ export class BoardView {
     for (const { id, depends_on } of settled) {
       for (const other of depends_on.filter((each) => lengths.has(each))) {
         lengths.set(other, Math.max(lengths.get(other)!, lengths.get(id)! + 1));
-        if (waiters.set(other, waiters.get(other)! - 1).get(other) === 0) settled.push(this.features.get(other)!);
+        waiters.set(other, waiters.get(other)! - 1);
+        if (waiters.get(other) === 0) settled.push(this.features.get(other)!);
       }
     }
     return lengths;

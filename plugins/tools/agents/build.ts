@@ -6,20 +6,12 @@ import { failuresOf } from "../_delivery/checks_file.ts";
 import { features, type Message, type StepResult } from "../features/contract.ts";
 import { git } from "../git/contract.ts";
 import { quality } from "../quality/contract.ts";
-import { Conversation, type Job, nameOf } from "./conversation.ts";
+import { Conversation } from "./conversation.ts";
+import { type FeatureJob, type Job, nameOf } from "./job.ts";
+import { JobFailure } from "./job_failure.ts";
 import { firstPrompt, nextPrompt, withMessages } from "./prompts.ts";
-import type { Progress } from "./run_record.ts";
-import { Trouble } from "./trouble.ts";
 
 const MAX_IDLE_TURNS = 3;
-
-export interface FeatureJob extends Job {
-  progress: Progress;
-  /** Whether another turn may start. A spent budget is thrown. */
-  mayPrompt(): Promise<boolean>;
-  /** Stores the progress, so that it outlasts a kill. */
-  save(): void;
-}
 
 type WithMessages = { messages?: Message[] };
 
@@ -44,14 +36,14 @@ export async function build(job: FeatureJob): Promise<void> {
   for (let idle = 0;;) {
     if (++progress.turns > job.settings.max_turns) {
       const [last = "its log says what happened"] = await obstaclesOf(job);
-      throw new Trouble("hopeless", `it is not done after ${job.settings.max_turns} turns: ${last}`);
+      throw new JobFailure("fatal", `it is not done after ${job.settings.max_turns} turns: ${last}`);
     }
     idle = await conversation.turn(prompt) ? 0 : idle + 1;
     const { feature: { status, question, assignee } } = await job.host.call(features.get_feature, { project, id });
     const isOurs = assignee === name && (status === "in-progress" || status === "in-testing");
     if (question || !isOurs || !await job.mayPrompt()) return;
     if (idle === MAX_IDLE_TURNS) {
-      throw new Trouble("hopeless", `${agent.name} ended ${idle} turns in a row having done nothing`);
+      throw new JobFailure("fatal", `${agent.name} ended ${idle} turns in a row having done nothing`);
     }
     const mail = await holder.host.call(features.get_feature, { project, id }) as WithMessages;
     prompt = withMessages(nextPrompt(id, status, await obstaclesOf(job)), mail.messages);
@@ -65,20 +57,20 @@ async function claimFor(job: Job, holder: Host, assignee: string): Promise<StepR
   const { conflicts } = await job.host.call(features.check_conflicts, { project, id, limit: 1 });
   const { feature } = await job.host.call(features.get_feature, { project, id });
   if (conflicts[0] && feature.status === "todo") {
-    throw new Trouble("refused", `it touches ${conflicts[0].file}, as ${conflicts[0].other} does`);
+    throw new JobFailure("refused", `it touches ${conflicts[0].file}, as ${conflicts[0].other} does`);
   }
   const take = (): Promise<StepResult & WithMessages> =>
     holder.call(features.set_current_feature, { project, id, assignee }, { signal }).catch((error) => {
       if (!hasCode(error, "conflict") && !hasCode(error, "failed_precondition")) throw error;
-      throw new Trouble(hasCode(error, "conflict") ? "taken" : "refused", messageOf(error));
+      throw new JobFailure(hasCode(error, "conflict") ? "taken" : "refused", messageOf(error));
     });
   let claim = await take();
   if (claim.folder === job.root) {
     await holder.call(git.create_branch, { project, id, worktree: true }, { signal });
     claim = { ...await take(), messages: claim.messages };
   }
-  if (claim.unready) throw new Trouble("hopeless", `its folder could not be set up: ${claim.unready}`);
-  if (claim.folder === job.root) throw new Trouble("hopeless", "its branch is checked out in the main checkout");
+  if (claim.unready) throw new JobFailure("fatal", `its folder could not be set up: ${claim.unready}`);
+  if (claim.folder === job.root) throw new JobFailure("fatal", "its branch is checked out in the main checkout");
   return claim;
 }
 

@@ -1,51 +1,19 @@
 /** A session that Orchestra has set up for one job: with its permissions, its transcript and its cost. */
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ToolCallUpdate } from "@agentclientprotocol/sdk";
-import { type Host, messageOf } from "@orchestra/sdk";
+import { messageOf } from "@orchestra/sdk";
 import { formatAssignment, type Role } from "@orchestra/sdk/cli";
 import { loadSecretFilter, secretsIn } from "@orchestra/sdk/secrets";
 import { quality } from "../quality/contract.ts";
 import { usage } from "../usage/contract.ts";
-import type { Agent } from "./agent.ts";
-import { describe, isAllowed } from "./permissions.ts";
+import { type Job, nameOf } from "./job.ts";
+import { JobFailure } from "./job_failure.ts";
+import { isAllowed } from "./permissions.ts";
 import { Session } from "./session.ts";
-import type { Settings } from "./settings.ts";
 import type { Spent } from "./spent.ts";
+import { describe, isEdit } from "./tool_call.ts";
 import { Transcript } from "./transcript.ts";
 import { transcriptPath } from "./transcript_files.ts";
-import { Trouble } from "./trouble.ts";
-
-/** What every job of one workspace has. */
-export interface Site {
-  host: Host;
-  settings: Settings;
-  root: string;
-  stateDir: string;
-}
-
-/** One agent's job, as whoever runs it sees it. */
-export interface Job extends Site {
-  project: string;
-  /** A feature's ID, or a plan's label. */
-  id: string;
-  agent: Agent;
-  signal: AbortSignal;
-  say(doing: string): void;
-  /** `unpriced` names a model whose tokens are not in the sum, since nothing gives their price. */
-  spend(usd: number, unpriced?: string): void;
-  /** Asks a person whether the agent may do something. */
-  ask(action: string, signal: AbortSignal): Promise<boolean>;
-}
-
-/** The name under which an agent calls Orchestra's tools. */
-export function nameOf({ agent, id }: Job, role: Role): string {
-  return `${agent.name}.${role}.${id.toLowerCase()}`;
-}
-
-/** Whether a name is one that a run gave, here or on another machine. */
-export function isBuilder(name = ""): boolean {
-  return /^[\w-]+\.build\./.test(name);
-}
 
 export class Conversation {
   #wasIdle = false;
@@ -70,8 +38,7 @@ export class Conversation {
     async function mayDo(call: ToolCallUpdate, ended: AbortSignal): Promise<boolean> {
       if (isAllowed(call, { folder, mayEdit: role === "build", trusted, allow: settings.allow })) return true;
       const action = filter.mask(describe(call));
-      const isEdit = ["edit", "delete", "move"].includes(call.kind ?? "");
-      const allowed = (role === "build" || !isEdit) && await job.ask(action, ended);
+      const allowed = (role === "build" || !isEdit(call)) && await job.ask(action, ended);
       transcript.write("orchestra", `${allowed ? "A person allowed" : "Refused"}: ${action}`);
       return allowed;
     }
@@ -80,7 +47,7 @@ export class Conversation {
       ...{ agent, folder, settings, signal, mayDo },
       binding: { ORCHESTRA_AGENT: nameOf(job, role), ORCHESTRA_WORK: formatAssignment({ role, project, id }) },
       onUpdate(update) {
-        transcript.hear(update);
+        transcript.record(update);
         if (update.sessionUpdate === "tool_call") job.say(filter.mask(update.title.slice(0, 1000)));
       },
     }, resume).catch((error) => {
@@ -104,7 +71,7 @@ export class Conversation {
     try {
       const result = await session.prompt(prompt);
       spent = result.spent;
-      if (result.stopReason === "refusal") throw new Trouble("hopeless", `${job.agent.name} refused the task`);
+      if (result.stopReason === "refusal") throw new JobFailure("fatal", `${job.agent.name} refused the task`);
       this.#wasIdle = session.calls.size === 0;
       return !this.#wasIdle;
     } catch (error) {

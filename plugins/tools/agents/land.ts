@@ -1,7 +1,7 @@
 import { hasCode, type Host, messageOf } from "@orchestra/sdk";
 import { features, type FeatureSummary } from "../features/contract.ts";
 import { git } from "../git/contract.ts";
-import { Trouble } from "./trouble.ts";
+import { JobFailure } from "./job_failure.ts";
 
 /** Sees a feature onto the base, with no agent. One that is in review is approved first, as `review: any` allows. */
 export async function land(host: Host, project: string, feature: FeatureSummary, signal: AbortSignal): Promise<void> {
@@ -14,6 +14,6 @@ export async function land(host: Host, project: string, feature: FeatureSummary,
     if (!hasCode(error, "failed_precondition") && !hasCode(error, "conflict")) throw error;
     // One that was sent back has simply become work again.
     const { feature: now } = await host.call(features.get_feature, { project, id });
-    if (now.status === status && now.commit === commit) throw new Trouble("refused", messageOf(error));
+    if (now.status === status && now.commit === commit) throw new JobFailure("refused", messageOf(error));
   }
 }

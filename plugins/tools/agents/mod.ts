@@ -7,12 +7,12 @@ import { quality } from "../quality/contract.ts";
 import { usage } from "../usage/contract.ts";
 import { findAgent, installedAgents } from "./agent.ts";
 import { agentEvents, agents } from "./contract.ts";
+import { JobFailure } from "./job_failure.ts";
 import { plan } from "./read_only_jobs.ts";
 import { RunFile } from "./run_record.ts";
 import { Runs } from "./runs.ts";
 import { settings } from "./settings.ts";
 import { readTranscript, transcriptPath } from "./transcript_files.ts";
-import { Trouble } from "./trouble.ts";
 
 export default definePlugin({
   id: "tools.agents",
@@ -49,7 +49,7 @@ export default definePlugin({
     },
 
     async get_work({ after }, { state: runs }) {
-      if (after !== undefined) await runs.current?.news.next();
+      if (after !== undefined) await runs.current?.reporter.next();
       return { run: await runs.status() };
     },
 
@@ -94,7 +94,7 @@ export default definePlugin({
         spend: (usd) => cost_usd += usd,
         ask: () => Promise.resolve(false),
       }, idea).catch((error) => {
-        if (!(error instanceof Trouble)) throw error;
+        if (!(error instanceof JobFailure)) throw error;
         const advice = error.kind === "sign-in" && agent.signIn ? `. Run "${agent.signIn}"` : "";
         throw new OrchestraError("failed_precondition", `Cannot plan: ${error.message}${advice}`);
       });

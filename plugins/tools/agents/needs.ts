@@ -2,7 +2,7 @@
 import type { FeatureSummary } from "../features/contract.ts";
 import { TASK_FIX_LABEL } from "../tasks/contract.ts";
 import { type BoardView, isOpen } from "./board_view.ts";
-import { isBuilder } from "./conversation.ts";
+import { isBuilder } from "./job.ts";
 import type { RunRecord } from "./run_record.ts";
 
 /** A feature that a run gives up on asks a person this, so it waits in the inbox until someone answers. */
@@ -15,10 +15,10 @@ export type Need =
 
 /** The open features that a run is about, each with what it needs. */
 export function needsOf(board: BoardView, { options, features: own }: RunRecord): [FeatureSummary, Need][] {
-  const split = board.splitOnes();
+  const split = board.splitFeatureIds();
   const label = options.label?.toLowerCase();
   const named = new Set(options.ids);
-  const isNamed = (feature: FeatureSummary): boolean => board.lineOf(feature).some(({ id }) => named.has(id));
+  const isNamed = (feature: FeatureSummary): boolean => board.withAncestors(feature).some(({ id }) => named.has(id));
   const isInScope = (feature: FeatureSummary): boolean =>
     isOpen(feature) && !split.has(feature.id) && (named.size > 0 ? isNamed(feature) : feature.status !== "backlog") &&
     (options.milestone === undefined || feature.milestone?.toLowerCase() === options.milestone.toLowerCase()) &&
@@ -35,7 +35,7 @@ export function needsOf(board: BoardView, { options, features: own }: RunRecord)
     }
     if (status === "in-review") {
       const { review } = board.settings;
-      const isTaskFix = board.lineOf(feature).some(({ labels }) => labels.includes(TASK_FIX_LABEL));
+      const isTaskFix = board.withAncestors(feature).some(({ labels }) => labels.includes(TASK_FIX_LABEL));
       if (review === "person" || isTaskFix || (review === "any" && !isOurs)) {
         return { wait: "person", reason: "It awaits your review" };
       }

@@ -2,6 +2,7 @@
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import type { ToolCallUpdate } from "@agentclientprotocol/sdk";
 import { isLink } from "@orchestra/sdk/local";
+import { commandOf, isEdit, isOrchestrasTool, pathsOf } from "./tool_call.ts";
 
 export interface Rules {
   folder: string;
@@ -16,71 +17,23 @@ export interface Rules {
 const PLAIN_ARGUMENTS = String.raw`[\w@%+=:,./ -]*`;
 /** An edit here would change what git runs, or what an agent may do unasked. */
 const GUARDED = /(^|[\\/])(\.git|\.claude|\.codex|\.gemini|\.opencode|\.mcp\.json|opencode\.jsonc?)([\\/]|$)/i;
-const PATH_FIELDS = ["path", "file_path", "filePath", "filepath", "notebook_path", "cwd", "workdir", "dir_path"];
 
 export function isAllowed(call: ToolCallUpdate, rules: Rules): boolean {
   const paths = pathsOf(call).map((path) => pathWithin(rules.folder, path));
   const staysInside = paths.every((path) => path !== undefined);
   const command = commandOf(call);
   if (command !== undefined) return staysInside && isAllowedCommand(command, rules);
-  switch (call.kind) {
-    case "think":
-      return true;
-    case "read":
-    case "search":
-      return paths.length > 0 && staysInside;
-    case "edit":
-    case "delete":
-    case "move":
-      return rules.mayEdit && paths.length > 0 && staysInside && !paths.some((path) => GUARDED.test(path));
-    default:
-      return isOrchestrasTool(call);
+  if (isEdit(call)) {
+    return rules.mayEdit && paths.length > 0 && staysInside && !paths.some((path) => GUARDED.test(path));
   }
-}
-
-/** The whole of what a call would do, for the person who decides. */
-export function describe(call: ToolCallUpdate): string {
-  const [command, paths] = [commandOf(call), [...new Set(pathsOf(call))].join(", ")];
-  if (command !== undefined) return `run ${command}${paths && ` (in ${paths})`}`;
-  if (paths) return `${call.kind ?? "use"} ${paths}`;
-  return `${call.title ?? "use a tool"}${call.rawInput ? ` ${JSON.stringify(call.rawInput)}` : ""}`;
-}
-
-/** The command or the file that a call's details name, or nothing while they have not come. */
-export function targetOf(call: ToolCallUpdate): string {
-  return commandOf({ ...call, title: "" }) ?? pathsOf(call)[0] ?? "";
-}
-
-/** Gemini CLI, Codex and Claude Code each name a tool's server in a place of their own. */
-function isOrchestrasTool({ _meta, kind, rawInput, title }: ToolCallUpdate): boolean {
-  const server = Object(_meta)["gemini-cli"]?.mcp?.server_name ??
-    (kind === "execute" ? Object(rawInput).server : undefined);
-  return server === undefined ? /^mcp__orchestra__\w+$/.test(title ?? "") : server === "orchestra";
+  if (call.kind === "read" || call.kind === "search") return paths.length > 0 && staysInside;
+  return call.kind === "think" || isOrchestrasTool(call);
 }
 
 function isAllowedCommand(command: string, { trusted, allow }: Rules): boolean {
   const asRegExp = (pattern: string): RegExp =>
     new RegExp(`^${pattern.split("*").map(RegExp.escape).join(PLAIN_ARGUMENTS)}$`);
   return trusted.includes(command) || allow.some((pattern) => asRegExp(pattern).test(command));
-}
-
-/** A title counts as the command only where nothing else names one. Codex calls its MCP tools `execute` too. */
-function commandOf({ kind, title, rawInput }: ToolCallUpdate): string | undefined {
-  const { command, server } = Object(rawInput);
-  if (kind !== "execute" || (server !== undefined && command === undefined)) return undefined;
-  if (!Array.isArray(command)) return String(command ?? title).trim();
-  const isShell = command.length === 3 && /^(\/usr)?(\/bin\/)?(ba|z)?sh$/.test(command[0]) && /^-l?c$/.test(command[1]);
-  return isShell
-    ? String(command[2])
-    : command.map((word) => /^[\w./=-]+$/.test(word) ? word : JSON.stringify(word)).join(" ");
-}
-
-function pathsOf({ locations, content, rawInput }: ToolCallUpdate): string[] {
-  return [
-    ...locations?.map(({ path }) => path) ?? [],
-    ...content?.flatMap((part) => part.type === "diff" ? part.path : []) ?? [],
-    ...PATH_FIELDS.map((field) => Object(rawInput)[field]).filter((path) => typeof path === "string"),
-  ];
 }
 
 /** Where a path really leads, from the folder. It is undefined if that is outside, or cannot be told. */

@@ -1,10 +1,10 @@
 /** Reviewing and planning. Each is done in a copy that is thrown away, so no edit of theirs can count. */
 import { features, type FeatureSummary } from "../features/contract.ts";
 import { git } from "../git/contract.ts";
-import type { FeatureJob } from "./build.ts";
-import { Conversation, type Job } from "./conversation.ts";
+import { Conversation } from "./conversation.ts";
+import type { FeatureJob, Job } from "./job.ts";
+import { JobFailure } from "./job_failure.ts";
 import { planPrompt, reviewPrompt } from "./prompts.ts";
-import { Trouble } from "./trouble.ts";
 
 const MAX_REVIEW_TURNS = 3;
 
@@ -18,7 +18,7 @@ export async function review(job: FeatureJob, { commit, branch }: FeatureSummary
     const { feature } = await host.call(features.get_feature, { project, id });
     if (feature.status !== "in-review" || feature.commit !== commit || !await job.mayPrompt()) return;
   }
-  throw new Trouble("hopeless", `${job.agent.name} gave no verdict in ${MAX_REVIEW_TURNS} turns`);
+  throw new JobFailure("fatal", `${job.agent.name} gave no verdict in ${MAX_REVIEW_TURNS} turns`);
 }
 
 export async function plan(job: Job, idea: string): Promise<void> {

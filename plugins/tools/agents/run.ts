@@ -4,20 +4,20 @@ import type { FeatureSummary } from "../features/contract.ts";
 import { usage } from "../usage/contract.ts";
 import type { Agent } from "./agent.ts";
 import { BoardView, isOpen } from "./board_view.ts";
-import { build, type FeatureJob } from "./build.ts";
+import { build } from "./build.ts";
 import type { RunStatus } from "./contract.ts";
-import { isBuilder, type Site } from "./conversation.ts";
-import { Edits } from "./edits.ts";
+import { EditWatcher } from "./edit_watcher.ts";
+import { type FeatureJob, isBuilder, type Site } from "./job.ts";
+import { JobFailure } from "./job_failure.ts";
 import { land } from "./land.ts";
 import { type Need, needsOf } from "./needs.ts";
-import { News } from "./news.ts";
 import { review } from "./read_only_jobs.ts";
+import { Reporter } from "./reporter.ts";
 import { Requests } from "./requests.ts";
-import type { Progress, RunFile, RunRecord } from "./run_record.ts";
+import { newProgress, type Progress, type RunFile, type RunRecord } from "./run_record.ts";
 import { Setbacks } from "./setbacks.ts";
 import { type ActiveJob, statusOf } from "./status.ts";
 import type { Team } from "./team.ts";
-import { Trouble } from "./trouble.ts";
 
 const DEFAULT_AGENTS = 2;
 const TICK_MS = 500;
@@ -31,11 +31,11 @@ export class Run {
   readonly jobs = new Map<string, ActiveJob>();
   readonly requests: Requests;
   readonly setbacks: Setbacks;
-  readonly news: News;
+  readonly reporter: Reporter;
   /** Why no new turn starts, once that is so. */
   ending: string | undefined;
   ended: Promise<void> = Promise.resolve();
-  readonly #edits: Edits;
+  readonly #edits: EditWatcher;
   readonly #leftToOthers = new Set<string>();
   #wake = Promise.withResolvers<boolean>();
   #isStale = false;
@@ -46,12 +46,12 @@ export class Run {
   constructor(readonly site: Site, readonly record: RunRecord, readonly team: Team, private readonly file: RunFile) {
     const { host, settings } = site;
     this.board = new BoardView(host, record.project);
-    this.news = new News(host, record.project, () => this.state);
+    this.reporter = new Reporter(host, record.project, () => this.state);
     this.setbacks = new Setbacks(site, record.project, team);
-    this.#edits = new Edits(host, record.project);
+    this.#edits = new EditWatcher(host, record.project);
     this.requests = new Requests(settings.permission_seconds, (added) => {
-      if (added) this.news.needsPerson(`${added.id}: ${added.agent} asks to ${added.action}`);
-      this.news.changed();
+      if (added) this.reporter.needsPerson(`${added.id}: ${added.agent} asks to ${added.action}`);
+      this.reporter.changed();
     });
   }
 
@@ -61,12 +61,12 @@ export class Run {
   }
 
   get status(): RunStatus {
-    this.#count();
+    this.#countTime();
     return this.record.final ?? statusOf(this);
   }
 
   async start(): Promise<void> {
-    const listener = (events: Event[]): void => events.forEach((event) => this.#hear(event));
+    const listener = (events: Event[]): void => events.forEach((event) => this.#onEvent(event));
     const unsubscribe = await this.site.host.subscribe({ topics: ["feature.*", "project.*", "question.*"], listener });
     await this.board.load().catch((error) => unsubscribe().then(() => Promise.reject(error)));
     this.#save();
@@ -136,7 +136,7 @@ export class Run {
     }
     if (!this.#interrupted) this.record.final = { ...this.status, ...statusOf(this, { atEnd: true }) };
     this.#save();
-    await this.news.close(this.record.final);
+    await this.reporter.close(this.record.final);
   }
 
   /** Starts what can be started. Returns whether anything is left that needs only time. */
@@ -151,12 +151,12 @@ export class Run {
       isDelayed ||= need.job !== undefined && setback?.kind === "delayed";
       const isNews = !need.job ? need.wait !== "other" : setback?.kind === "failed" || (need.job === "land" && setback);
       if (isNews && id in record.features) {
-        this.news.needsPerson(`${id}: ${need.job ? setback!.reason : need.reason}`, feature);
+        this.reporter.needsPerson(`${id}: ${need.job ? setback!.reason : need.reason}`, feature);
       }
       if (!need.job || setback || jobs.has(id)) continue;
       // Landing needs no agent, so it goes on while the run is paused or finishing.
       if (need.job === "land" && !this.#stopped) this.#begin(feature, "land");
-      else if (need.job !== "land" && this.state === "running" && !team.lackFor(need.job)) {
+      else if (need.job !== "land" && this.state === "running" && !team.whyNoAgentFor(need.job)) {
         wanted.set(feature, need.job);
       }
     }
@@ -189,10 +189,10 @@ export class Run {
     const active: ActiveJob = { kind, agent: agent?.name, doing: "Landing", controller: new AbortController() };
     const { signal } = active.controller;
     const isNew = !(id in record.features);
-    const progress = record.features[id] ??= { turns: 0, attempts: 0, seconds: 0, cost_usd: 0 };
-    this.#count();
+    const progress = record.features[id] ??= newProgress();
+    this.#countTime();
     this.jobs.set(id, active);
-    this.news.changed();
+    this.reporter.changed();
     try {
       if (!agent) await land(site.host, record.project, feature, signal);
       else if (kind === "review") await review(this.#jobFor(id, agent, progress, active), feature);
@@ -202,19 +202,19 @@ export class Run {
       }
     } catch (error) {
       const news = signal.aborted ? undefined : await this.setbacks.note(id, error, progress, agent);
-      if (news) this.news.needsPerson(news);
+      if (news) this.reporter.needsPerson(news);
       // A feature that could not be claimed is no part of the run yet.
-      const isUnclaimed = error instanceof Trouble && (error.kind === "taken" || error.kind === "refused");
+      const isUnclaimed = error instanceof JobFailure && (error.kind === "taken" || error.kind === "refused");
       if (isNew && isUnclaimed && !progress.agent) delete record.features[id];
     }
     await this.board.refresh(id).catch(() => this.#isStale = true);
-    this.#count();
+    this.#countTime();
     this.jobs.delete(id);
     this.#save();
   }
 
   #jobFor(id: string, agent: Agent, progress: Progress, active: ActiveJob): FeatureJob {
-    const { site, record, news } = this;
+    const { site, record, reporter } = this;
     const { project, options: { max_usd = Infinity } } = record;
     return {
       ...{ ...site, project, id, agent, progress, signal: active.controller.signal },
@@ -222,7 +222,7 @@ export class Run {
       ask: (action, signal) => this.requests.ask({ id, agent: agent.name, action }, signal),
       say(doing) {
         active.doing = doing;
-        news.changed();
+        reporter.changed();
       },
       spend(usd, unpriced) {
         progress.cost_usd += usd;
@@ -239,13 +239,13 @@ export class Run {
         const spent = budgets.find(({ state, agent: name = agent.name, feature = id, parts }) =>
           state === "exceeded" && name === agent.name && (feature === id || parts?.includes(id))
         );
-        if (spent) throw new Trouble("refused", spent.message);
+        if (spent) throw new JobFailure("refused", spent.message);
         return true;
       },
     };
   }
 
-  #hear({ topic, data }: Event): void {
+  #onEvent({ topic, data }: Event): void {
     const { project, feature, actor } = data as { project?: string; feature?: FeatureSummary; actor?: string };
     if (project !== this.record.project) return;
     if (topic === "project.deleted") return this.stop("Its project was deleted");
@@ -257,13 +257,13 @@ export class Run {
       const before = this.board.features.get(feature.id);
       this.board.put(feature);
       const now = this.board.features.get(feature.id)!;
-      if (before && now.status !== before.status) this.#hearStep(now, before);
+      if (before && now.status !== before.status) this.#onStatusChange(now, before);
       if (!isBuilder(actor)) this.#edits.check(feature.id).catch(logError);
     }
     this.#changed();
   }
 
-  #hearStep(feature: FeatureSummary, before: FeatureSummary): void {
+  #onStatusChange(feature: FeatureSummary, before: FeatureSummary): void {
     const { id, status } = feature;
     // It was rejected, or taken from its agent.
     const isWithdrawn = status === "rejected" || status === "backlog" ||
@@ -274,11 +274,11 @@ export class Run {
     if (status !== "in-progress") {
       this.setbacks.liftRefusals((each) => this.board.features.get(each)?.status === "approved");
     }
-    if (!isOpen(feature)) this.news.forget(id);
+    if (!isOpen(feature)) this.reporter.forget(id);
   }
 
   /** Adds the time since the last count to the run, and to each feature that has a job. */
-  #count(): void {
+  #countTime(): void {
     const seconds = (performance.now() - this.#countedTo) / 1000;
     this.#countedTo += seconds * 1000;
     this.record.seconds += seconds;
@@ -286,14 +286,14 @@ export class Run {
   }
 
   #save(): void {
-    this.#count();
+    this.#countTime();
     this.file.save(this.record);
     this.#changed();
   }
 
   #changed(): void {
     this.#wake.resolve(false);
-    this.news.changed();
+    this.reporter.changed();
   }
 }
 

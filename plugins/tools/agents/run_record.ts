@@ -14,6 +14,10 @@ export interface Progress {
   cost_usd: number;
 }
 
+export function newProgress(): Progress {
+  return { turns: 0, attempts: 0, seconds: 0, cost_usd: 0 };
+}
+
 export interface RunRecord {
   project: string;
   options: WorkOptions;

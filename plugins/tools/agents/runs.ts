@@ -7,9 +7,9 @@ import { features } from "../features/contract.ts";
 import { quality } from "../quality/contract.ts";
 import type { Environment } from "./agent.ts";
 import type { RunStatus, WorkOptions } from "./contract.ts";
-import type { Site } from "./conversation.ts";
+import type { Site } from "./job.ts";
 import { Run } from "./run.ts";
-import type { RunFile, RunRecord } from "./run_record.ts";
+import { newProgress, type RunFile, type RunRecord } from "./run_record.ts";
 import { idleStatusOf } from "./status.ts";
 import { Team } from "./team.ts";
 
@@ -98,6 +98,6 @@ function sessionsOf(last: RunRecord | undefined): RunRecord["features"] {
   const left = [...last?.final?.waiting ?? [], ...last?.final?.failed ?? []].filter(({ agent }) => agent);
   return Object.fromEntries(left.map(({ id, agent }) => [
     id,
-    { agent, session: last!.features[id]?.session, turns: 0, attempts: 0, seconds: 0, cost_usd: 0 },
+    { ...newProgress(), agent, session: last!.features[id]?.session },
   ]));
 }

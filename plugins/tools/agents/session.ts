@@ -5,9 +5,10 @@ import { MIB } from "@orchestra/sdk/base";
 import { orchestraHome, selfCommand } from "@orchestra/sdk/local";
 import type { Agent, Environment } from "./agent.ts";
 import { AgentProcess, MAX_OUTPUT_BYTES } from "./agent_process.ts";
+import { JobFailure } from "./job_failure.ts";
 import type { Settings } from "./settings.ts";
 import { type Spent, spentIn } from "./spent.ts";
-import { Trouble } from "./trouble.ts";
+import { withUpdate } from "./tool_call.ts";
 
 export interface SessionOptions {
   agent: Agent;
@@ -55,7 +56,7 @@ export class Session {
     this.#process = new AgentProcess(agent, folder, binding, flood);
     this.#process.exited.then((how) => this.#break(how));
     this.#connection = client({ name: "orchestra" })
-      .onNotification("session/update", ({ params }) => this.#hear(params.update))
+      .onNotification("session/update", ({ params }) => this.#onUpdate(params.update))
       .onRequest("session/request_permission", ({ params }) => this.#decide(params))
       .connect(ndJsonStream(this.#process.input, this.#process.output));
   }
@@ -93,10 +94,8 @@ export class Session {
     const greeting: acp.InitializeRequest = { protocolVersion, clientInfo: { name: "orchestra", version: VERSION } };
     const { agentCapabilities } = await agent.request("initialize", greeting);
     // Some agents give an MCP server almost none of their own environment.
-    const env = Object.entries({ ...binding, ORCHESTRA_HOME: orchestraHome() }).map(([name, value]) => ({
-      name,
-      value,
-    }));
+    const variables = { ...binding, ORCHESTRA_HOME: orchestraHome() };
+    const env = Object.entries(variables).map(([name, value]) => ({ name, value }));
     const [command, ...args] = selfCommand(["-A"], ["mcp"]);
     const mcpServers = [{ name: "orchestra", command, args, env }];
     const place: acp.NewSessionRequest = { cwd: folder, mcpServers, _meta: sessionMeta };
@@ -117,7 +116,7 @@ export class Session {
 
     async function choose(category: string, value: string): Promise<void> {
       const configId = optionFor(category)?.id;
-      if (!configId) throw new Trouble("hopeless", `${name} offers no ${category} "${value}"`);
+      if (!configId) throw new JobFailure("fatal", `${name} offers no ${category} "${value}"`);
       await agent.request("session/set_config_option", { sessionId, configId, value });
     }
   }
@@ -143,7 +142,7 @@ export class Session {
       // A connection that closes says less than the program's exit does.
       if (this.#connection.signal.aborted) await this.#process.end();
       signal.throwIfAborted();
-      throw Trouble.of(this.#broken.signal.reason ?? error, agent.name);
+      throw JobFailure.of(this.#broken.signal.reason ?? error, agent.name);
     } finally {
       clearInterval(timer);
       ended.removeEventListener("abort", giveUp);
@@ -151,10 +150,10 @@ export class Session {
   }
 
   #break(how: string): void {
-    this.#broken.abort(new Trouble("crash", `${this.options.agent.name} ${how}`));
+    this.#broken.abort(new JobFailure("crash", `${this.options.agent.name} ${how}`));
   }
 
-  #hear(update: acp.SessionUpdate): void {
+  #onUpdate(update: acp.SessionUpdate): void {
     this.#heardAt = performance.now();
     if (update.sessionUpdate === "usage_update" && update.cost?.currency === "USD") {
       this.#cost.reported = update.cost.amount;
@@ -166,14 +165,11 @@ export class Session {
     this.options.onUpdate(update);
   }
 
-  /** Each update of a call has only what is new. Output is not kept, since it can be large. */
-  #note({ toolCallId, rawOutput: _, content, ...news }: acp.ToolCallUpdate): acp.ToolCallUpdate {
+  /** Returns all that is known of the call so far. Its output is not kept, since that can be large. */
+  #note({ rawOutput: _, content, ...update }: acp.ToolCallUpdate): acp.ToolCallUpdate {
     const diffs = content?.flatMap((part) => part.type === "diff" ? { ...part, oldText: "", newText: "" } : []);
-    const given = Object.entries({ ...news, content: diffs?.length ? diffs : null }).filter(([, value]) =>
-      value !== null
-    );
-    const call = { ...this.calls.get(toolCallId), ...Object.fromEntries(given), toolCallId };
-    this.calls.set(toolCallId, call);
+    const call = withUpdate(this.calls.get(update.toolCallId), { ...update, content: diffs?.length ? diffs : null });
+    this.calls.set(call.toolCallId, call);
     return call;
   }
 

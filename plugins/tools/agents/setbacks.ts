@@ -1,11 +1,11 @@
 import { abridge, messageOf } from "@orchestra/sdk";
 import { features } from "../features/contract.ts";
 import type { Agent } from "./agent.ts";
-import type { Site } from "./conversation.ts";
+import type { Site } from "./job.ts";
+import { JobFailure } from "./job_failure.ts";
 import { PARKED } from "./needs.ts";
 import type { Progress } from "./run_record.ts";
 import type { Team } from "./team.ts";
-import { Trouble } from "./trouble.ts";
 
 /** A rate limit lasts longer than a crash does. */
 const RATE_LIMIT_FACTOR = 12;
@@ -40,14 +40,14 @@ export class Setbacks extends Map<string, Setback> {
   /** Decides what comes of a job that went wrong. Returns what a person should be told, if anything. */
   async note(id: string, error: unknown, progress: Progress, agent?: Agent): Promise<string | undefined> {
     const { max_attempts, retry_seconds } = this.site.settings;
-    const { kind, message: reason } = error instanceof Trouble ? error : new Trouble("crash", messageOf(error));
+    const { kind, message: reason } = error instanceof JobFailure ? error : new JobFailure("crash", messageOf(error));
     if (kind === "sign-in") return this.team.dismissed.has(agent!.name) ? undefined : this.team.dismiss(agent!, reason);
     if (kind === "refused" || kind === "taken") {
       return void this.set(id, { kind: kind === "taken" ? "delayed" : kind, reason, until: Date.now() + ASK_AGAIN_MS });
     }
-    if (kind === "hopeless") return await this.#park(id, reason, progress);
-    if (++progress.attempts >= max_attempts) {
-      return await this.#park(id, `${reason} (${max_attempts} attempts)`, progress);
+    if (kind === "fatal" || ++progress.attempts >= max_attempts) {
+      await this.#park(id, kind === "fatal" ? reason : `${reason} (${max_attempts} attempts)`, progress);
+      return undefined;
     }
     const seconds = retry_seconds * 3 ** (progress.attempts - 1) * (kind === "rate-limit" ? RATE_LIMIT_FACTOR : 1);
     const until = Date.now() + seconds * 1000;
@@ -56,7 +56,7 @@ export class Setbacks extends Map<string, Setback> {
     return undefined;
   }
 
-  async #park(id: string, reason: string, progress: Progress): Promise<string | undefined> {
+  async #park(id: string, reason: string, progress: Progress): Promise<void> {
     const { site: { host }, project } = this;
     Object.assign(progress, { turns: 0, attempts: 0 });
     const question = `${PARKED}${abridge(reason.trim(), 3000)}. Any work is kept. Answer to have it tried again`;
@@ -66,6 +66,5 @@ export class Setbacks extends Map<string, Setback> {
       // A feature in review takes no question, and neither does a full disk.
       this.set(id, { kind: "failed", reason, until: Infinity });
     }
-    return undefined;
   }
 }

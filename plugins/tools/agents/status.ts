@@ -28,15 +28,15 @@ export function statusOf(run: Run, { atEnd = false } = {}): RunStatus {
     requests: run.requests.open,
     done: Object.keys(record.features).flatMap((id) => board.features.get(id) ?? [])
       .filter(({ status }) => status === "done").map(about),
-    version: run.news.version + Number(atEnd),
+    version: run.reporter.version + Number(atEnd),
   };
 
   for (const [feature, need] of needsOf(board, record)) {
     if (jobs.has(feature.id)) continue;
     const setback = setbacks.get(feature.id);
-    const lack = need.job && need.job !== "land" ? team.lackFor(need.job) : undefined;
-    const reason = need.job ? setback?.reason ?? lack ?? run.ending ?? "It is ready" : need.reason;
-    const hasFailed = need.job ? setback?.kind === "failed" || (atEnd && lack) : need.wait === "failed";
+    const noAgent = need.job && need.job !== "land" ? team.whyNoAgentFor(need.job) : undefined;
+    const reason = need.job ? setback?.reason ?? noAgent ?? run.ending ?? "It is ready" : need.reason;
+    const hasFailed = need.job ? setback?.kind === "failed" || (atEnd && noAgent) : need.wait === "failed";
     const needsPerson = need.job ? need.job === "land" && setback : need.wait === "person";
     if (hasFailed) status.failed.push({ ...about(feature), reason });
     else if (atEnd || needsPerson) status.waiting.push({ ...about(feature), reason });
@@ -49,19 +49,4 @@ export function idleStatusOf(record: RunRecord, state: RunStatus["state"]): RunS
   const { project, seconds, cost_usd, unpriced } = record;
   const lists = { working: [], requests: [], done: [], waiting: [], failed: [] };
   return { project, state, seconds: Math.round(seconds), cost_usd, unpriced, ...lists, version: 0 };
-}
-
-export function summaryOf({ done, waiting, failed, seconds, cost_usd, unpriced, reason }: RunStatus): string {
-  const counts = `${done.length} done, ${waiting.length} waiting, ${failed.length} failed`;
-  const cost = dollars(cost_usd) + (unpriced ? ` and the tokens of "${unpriced}", which has no price` : "");
-  return `${reason ? `${reason}. ` : ""}${counts}, in ${duration(seconds)}, for ${cost}`;
-}
-
-export function duration(seconds: number): string {
-  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
-  return hours > 0 ? `${hours} h ${minutes} min` : minutes > 0 ? `${minutes} min ${seconds % 60} s` : `${seconds} s`;
-}
-
-export function dollars(usd: number): string {
-  return `$${usd.toFixed(2)}`;
 }

@@ -20,7 +20,7 @@ export class Team {
   }
 
   /** Why nobody is left for a kind of job, if that is so. */
-  lackFor(job: "build" | "review"): string | undefined {
+  whyNoAgentFor(job: "build" | "review"): string | undefined {
     const reasons = this.#poolFor(job).map(({ name }) => this.dismissed.get(name));
     return reasons.every(Boolean) ? [...new Set(reasons)].join(". ") : undefined;
   }

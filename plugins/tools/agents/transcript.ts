@@ -4,8 +4,8 @@ import { abridge, messageOf } from "@orchestra/sdk";
 import { MIB } from "@orchestra/sdk/base";
 import { RotatingFile } from "@orchestra/sdk/local";
 import { isSecretPath, type SecretFilter } from "@orchestra/sdk/secrets";
-import { targetOf } from "./permissions.ts";
-import { Trouble } from "./trouble.ts";
+import { JobFailure } from "./job_failure.ts";
+import { targetOf, withUpdate } from "./tool_call.ts";
 
 /** For each of a feature's two files. */
 const MAX_FILE_BYTES = MIB;
@@ -26,12 +26,12 @@ export class Transcript {
     this.#file = new RotatingFile(path, MAX_FILE_BYTES);
   }
 
-  hear(update: SessionUpdate): void {
+  record(update: SessionUpdate): void {
     if (update.sessionUpdate === "tool_call") {
       this.#flushSpeech();
-      this.#hearCall(update);
+      this.#recordCall(update);
     } else if (update.sessionUpdate === "tool_call_update" && this.#unwritten.has(update.toolCallId)) {
-      this.#hearCall(update);
+      this.#recordCall(update);
     }
     if (update.sessionUpdate === "agent_message_chunk" && update.content.type === "text") {
       if (this.#speech.length < MAX_SPEECH_LENGTH) this.#speech += update.content.text;
@@ -52,9 +52,8 @@ export class Transcript {
   }
 
   /** Writes a call once it is known what it acts on, or once it has run without saying. */
-  #hearCall(news: ToolCallUpdate): void {
-    const given = Object.entries(news).filter(([, value]) => value !== null);
-    const call = { ...this.#unwritten.get(news.toolCallId), ...Object.fromEntries(given) } as ToolCallUpdate;
+  #recordCall(update: ToolCallUpdate): void {
+    const call = withUpdate(this.#unwritten.get(update.toolCallId), update);
     // OpenCode gives a command's folder before the command.
     const hasInput = call.kind !== "execute" && Object.keys(call.rawInput ?? {}).length > 0;
     if (hasInput || targetOf(call) || (call.status ?? "completed") !== "pending") this.#writeCall(call);
@@ -85,7 +84,7 @@ export class Transcript {
   /** Returns the error with its secrets masked, since an agent's last words go to the board as the reason. */
   noteFailure(error: unknown): unknown {
     this.write("orchestra", messageOf(error));
-    return error instanceof Trouble ? new Trouble(error.kind, this.filter.mask(error.message)) : error;
+    return error instanceof JobFailure ? new JobFailure(error.kind, this.filter.mask(error.message)) : error;
   }
 
   /** Writes what the agent has said and begun so far. */

@@ -7,8 +7,8 @@ Deno.test("a call is written once, with the command or path that a later update 
   const folder = Deno.makeTempDirSync();
   const transcript = new Transcript(`${folder}/log`, "one", await loadSecretFilter());
   const begin = (toolCallId, title, kind) =>
-    transcript.hear({ sessionUpdate: "tool_call", toolCallId, title, kind, status: "pending", rawInput: {} });
-  const update = (toolCallId, news) => transcript.hear({ sessionUpdate: "tool_call_update", toolCallId, ...news });
+    transcript.record({ sessionUpdate: "tool_call", toolCallId, title, kind, status: "pending", rawInput: {} });
+  const update = (toolCallId, news) => transcript.record({ sessionUpdate: "tool_call_update", toolCallId, ...news });
   begin("a", "Terminal", "execute");
   begin("b", "Write", "edit");
   update("a", { title: "npm test", rawInput: { command: "npm test" } });

@@ -6,7 +6,7 @@ import { BOARD_CHANGED } from "@orchestra/sdk/storage";
 const MAX_LINES = 200;
 
 /** What was done to each file since its last commit. Files are named from the top of the board. */
-export class Deeds {
+export class PendingChanges {
   readonly #writers = new Map<string, Set<string>>();
   readonly #steps = new Map<string, string[]>();
 
@@ -37,8 +37,8 @@ export class Deeds {
   }
 }
 
-export function commitMessage(deeds: string[][]): string {
-  const lines = deeds.flat().map((line) => oneLine(line));
+export function commitMessage(changes: string[][]): string {
+  const lines = changes.flat().map((line) => oneLine(line));
   if (lines.length === 1) return lines[0]!;
   return `${lines[0]}, and ${lines.length - 1} more\n\n${lines.slice(0, MAX_LINES).join("\n")}`;
 }

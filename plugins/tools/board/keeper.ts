@@ -4,7 +4,7 @@ import { Mutex } from "@orchestra/sdk/base";
 import { type BoardBranch, statIfAny } from "@orchestra/sdk/local";
 import { BOARD_CHANGED } from "@orchestra/sdk/storage";
 import { featureEvents } from "../features/contract.ts";
-import { commitMessage, Deeds } from "./commit_message.ts";
+import { commitMessage, PendingChanges } from "./commit_message.ts";
 import { deliberateAmong } from "./deliberate.ts";
 import { accept, type Notice, noticesOf } from "./notices.ts";
 
@@ -20,7 +20,7 @@ export class Keeper {
   /** Why the branch was not committed at the last attempt. */
   problem: string | undefined;
   readonly #turn = new Mutex();
-  readonly #deeds = new Deeds();
+  readonly #changes = new PendingChanges();
   #timer: ReturnType<typeof setTimeout> | undefined;
   #isDue = false;
   #stopped = false;
@@ -43,7 +43,7 @@ export class Keeper {
     await this.host.subscribe({
       topics: [BOARD_CHANGED, ...this.branch.isInUse ? [featureEvents["feature.advanced"].topic] : []],
       listener: (events) => {
-        for (const event of events) this.#deeds.note(event);
+        for (const event of events) this.#changes.note(event);
         this.#soon();
       },
     });
@@ -113,16 +113,16 @@ export class Keeper {
     const modifiedAt = (file: string): number => Number(statIfAny(join(branch.git.folder, file))?.mtime ?? 0);
     const isFresh = (file: string): boolean => Math.abs(Date.now() - modifiedAt(file)) < FRESH_MS;
     const files = standing.filter((file) =>
-      this.#stopped || branch.isMerging || this.#deeds.has(file) || !isFresh(file)
+      this.#stopped || branch.isMerging || this.#changes.has(file) || !isFresh(file)
     );
     if (files.length < standing.length) this.#soon();
     if (files.length === 0) return undefined;
     const known = new Set(await branch.git.list(["ls-files", "-z"]));
-    const deeds = files.map((file) => {
+    const changes = files.map((file) => {
       const verb = modifiedAt(file) === 0 ? "deleted" : known.has(file) ? "updated" : "created";
-      return this.#deeds.take(file, verb);
+      return this.#changes.take(file, verb);
     });
-    await branch.commit(files, commitMessage(deeds));
+    await branch.commit(files, commitMessage(changes));
     return undefined;
   }
 }

@@ -1,6 +1,5 @@
 import { dirname, join } from "node:path";
-import { OrchestraError } from "@orchestra/sdk";
-import { ifAny } from "@orchestra/sdk/local";
+import { ifAny, refuseLinks, statIfAny } from "@orchestra/sdk/local";
 import { textOf } from "@orchestra/sdk/storage";
 
 /** The `.claude` folder of a checkout. */
@@ -15,14 +14,10 @@ export class ClaudeFolder {
   /** Replaces a file in one step, keeping its mode. A link that came with the repository could lead anywhere. */
   write(path: string, text: string): void {
     const file = join(this.checkout, ".claude", path);
-    for (let part = file; part.length > this.checkout.length; part = dirname(part)) {
-      if (ifAny(() => Deno.lstatSync(part))?.isSymlink) {
-        throw new OrchestraError("failed_precondition", `Cannot write .claude/${path}: ${part} is a symbolic link`);
-      }
-    }
+    refuseLinks(join(this.checkout, ".claude"), file);
     Deno.mkdirSync(dirname(file), { recursive: true });
     const temporary = `${file}.${crypto.randomUUID()}`;
-    Deno.writeTextFileSync(temporary, text, { mode: ifAny(() => Deno.statSync(file))?.mode ?? undefined });
+    Deno.writeTextFileSync(temporary, text, { mode: statIfAny(file)?.mode ?? undefined });
     Deno.renameSync(temporary, file);
   }
 }

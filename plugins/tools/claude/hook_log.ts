@@ -66,14 +66,8 @@ export async function receive(
     warnings.push(...await countMessages(host, owner, messages));
   }
   for (const model of totals) {
-    await host.call(usage.record_usage, {
-      ...model,
-      agent: activity.agent,
-      project: own.project,
-      session,
-      cumulative: true,
-    })
-      .catch((error) => warnings.push(messageOf(error)));
+    const record = { ...model, agent: activity.agent, project: own.project, session, cumulative: true };
+    await host.call(usage.record_usage, record).catch((error) => warnings.push(messageOf(error)));
   }
   return {
     event: activity,

@@ -1,10 +1,7 @@
 /** Orchestra's entries in Claude Code's settings. */
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { applyEdits, modify, parse, type ParseError, printParseErrorCode } from "jsonc-parser";
-import { OrchestraError } from "@orchestra/sdk";
-import { lineEndOf } from "@orchestra/sdk/documents";
-import { selfCommand } from "@orchestra/sdk/local";
+import { messageOf, OrchestraError } from "@orchestra/sdk";
+import { absoluteLaunch, shellLineOf } from "@orchestra/sdk/cli";
+import { readSection, withValue } from "../_clients/json_settings.ts";
 
 /** The file that is not shared through git, since the command holds a path on this machine. */
 export const SETTINGS = "settings.local.json";
@@ -28,37 +25,27 @@ export const HOOK_EVENTS = Object.keys(HOOKS);
 const MARK = " || true # Orchestra";
 
 export function hookCommand(): string {
-  const main = fileURLToPath(Deno.mainModule);
-  const hasLauncher = main.endsWith(".js") && !Deno.build.standalone && Deno.build.os !== "windows";
-  const argv = hasLauncher ? [join(main, "..", "orchestra")] : selfCommand(["-A"], []);
-  return argv.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(" ") + ` hook 2>/dev/null${MARK}`;
+  return `${shellLineOf(absoluteLaunch([]))} hook 2>/dev/null${MARK}`;
 }
 
 /** The settings with a hook for each event, and everything else as it was. */
 export function withHooks(original: string, command: string): string {
-  const mark = original.startsWith("\ufeff") ? "\ufeff" : "";
-  let text = original.trim() === "" ? "{}\n" : original.slice(mark.length);
-  const errors: ParseError[] = [];
-  const settings = parse(text, errors, { allowTrailingComma: true });
-  const refusal = (reason: string): Error =>
-    new OrchestraError("failed_precondition", `Cannot add hooks to .claude/${SETTINGS}: ${reason}`);
-  if (errors[0]) {
-    const line = text.slice(0, errors[0].offset).split("\n").length;
-    throw refusal(`line ${line} is not valid JSON (${printParseErrorCode(errors[0].error)})`);
+  try {
+    return addHooks(original, command);
+  } catch (error) {
+    throw new OrchestraError("failed_precondition", `Cannot add hooks to .claude/${SETTINGS}: ${messageOf(error)}`);
   }
-  if (!isObject(settings) || !isObject("hooks" in settings ? settings.hooks : {})) {
-    throw refusal(`it and its "hooks" must be JSON objects`);
-  }
+}
 
-  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
-  const formattingOptions = { insertSpaces: indent[0] === " ", tabSize: indent.length, eol: lineEndOf(text) };
+function addHooks(original: string, command: string): string {
+  const hooks = readSection(original, "hooks");
+  let text = original;
   const set = (path: (string | number)[], value: unknown): void => {
-    text = applyEdits(text, modify(text, ["hooks", ...path], value, { formattingOptions }));
+    text = withValue(text, ["hooks", ...path], value);
   };
   for (const [event, { async, matcher }] of Object.entries(HOOKS)) {
-    const hook = { type: "command", command, async, timeout: 10 };
-    const groups = Object(settings.hooks)[event] ?? [];
-    if (!Array.isArray(groups)) throw refusal(`"hooks.${event}" must be a list`);
+    const groups = hooks[event] ?? [];
+    if (!Array.isArray(groups)) throw new Error(`"hooks.${event}" must be a list`);
     const ours = groups.flatMap((group, outer) =>
       [group?.hooks].flat().flatMap((each, inner) => String(each?.command).endsWith(MARK) ? { outer, inner } : [])
     );
@@ -66,11 +53,7 @@ export function withHooks(original: string, command: string): string {
       set([event, outer, "hooks", inner, "command"], command);
       if (!async) set([event, outer, "hooks", inner, "async"], undefined);
     }
-    if (ours.length === 0) set([event, -1], { matcher, hooks: [hook] });
+    if (ours.length === 0) set([event, -1], { matcher, hooks: [{ type: "command", command, async, timeout: 10 }] });
   }
-  return mark + text;
-}
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
+  return text;
 }

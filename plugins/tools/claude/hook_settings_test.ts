@@ -9,6 +9,6 @@ Deno.test("hooks follow Orchestra when it moves, and keep the file's mark, line 
 });
 
 Deno.test("settings that cannot be read are refused, with the place", () => {
-  assert.throws(() => withHooks('{\n"model": }', "x"), /line 2 is not valid JSON/);
+  assert.throws(() => withHooks('{\n"model": }', "x"), /line 2.*is not valid JSON/);
   assert.throws(() => withHooks('{"hooks": {"Stop": {}}}', "x"), /"hooks.Stop" must be a list/);
 });

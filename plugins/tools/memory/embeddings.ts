@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { cutText, hasCode, type Host, MAX_PAGE_ITEMS, messageOf } from "@orchestra/sdk";
+import { pagesOf } from "@orchestra/sdk/base";
 import { vectors as vectorTools } from "../../engine/vectors/contract.ts";
 import type { Entry } from "../_shelf/contract.ts";
 import type { Shelf } from "../_shelf/shelf.ts";
@@ -109,12 +110,10 @@ export class Embeddings {
 
   async #versionsIn(collection: string): Promise<Map<string, string>> {
     const versions = new Map<string, string>();
-    let cursor: string | undefined;
-    do {
-      const page = await this.host.call(vectorTools.list_vectors, { collection, cursor, limit: MAX_PAGE_ITEMS });
+    const args = { collection, limit: MAX_PAGE_ITEMS };
+    for await (const page of pagesOf((cursor) => this.host.call(vectorTools.list_vectors, { ...args, cursor }))) {
       for (const { id, metadata } of page.vectors) versions.set(id, String(metadata?.version));
-      cursor = page.next_cursor;
-    } while (cursor);
+    }
     return versions;
   }
 

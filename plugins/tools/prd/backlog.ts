@@ -1,5 +1,6 @@
 /** Requirements as features. Labels tie the two together, and are written with the feature, so a rerun finds it. */
 import { type CallContext, type Host, type InputOf, messageOf, OrchestraError } from "@orchestra/sdk";
+import { MAX_PAGE_ITEMS, pagesOf } from "@orchestra/sdk/base";
 import { oneLine } from "@orchestra/sdk/contract";
 import { features, type FeatureSummary } from "../features/contract.ts";
 import type { GeneratedBacklog } from "./contract.ts";
@@ -12,17 +13,14 @@ const REQUIREMENT_LABEL = "req:";
 /** A PRD's features, by the ID of their requirement. */
 export async function featuresOf(host: Host, { slug, name }: Prd): Promise<Map<string | undefined, FeatureSummary>> {
   const found = new Map<string | undefined, FeatureSummary>();
-  let cursor: string | undefined;
-  do {
-    const args = { project: slug, label: PRD_LABEL + name, limit: 500, cursor };
-    const page = await host.call(features.list_features, args);
+  const args = { project: slug, label: PRD_LABEL + name, limit: MAX_PAGE_ITEMS };
+  for await (const page of pagesOf((cursor) => host.call(features.list_features, { ...args, cursor }))) {
     for (const feature of page.features) {
       const label = feature.labels.find((each) => each.startsWith(REQUIREMENT_LABEL));
       // The parts of a split feature have its labels, and come after it.
       if (label) found.getOrInsert(label.slice(REQUIREMENT_LABEL.length), feature);
     }
-    cursor = page.next_cursor;
-  } while (cursor);
+  }
   return found;
 }
 

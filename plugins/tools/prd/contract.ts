@@ -10,7 +10,7 @@ const question = v.object({
   required: v.optional(v.boolean()),
 });
 
-export const prdInput = {
+const prdInput = {
   prd: v.optional(v.pipe(v.string(), v.maxLength(200), v.description("Its name; needed only among several"))),
   ...projectInput,
 };

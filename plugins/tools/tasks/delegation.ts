@@ -49,7 +49,7 @@ export async function delegate(
   const delegated: Delegated[] = [];
   for (const finding of unfixed) {
     const key = `${labelOf(finding)} in ${record.scope.root === "." ? "the top folder" : record.scope.root}`;
-    let id = await standing(host, project, ledger.findLast(([, other]) => other === key)?.[0]);
+    let id = await existingFeature(host, project, ledger.findLast(([, other]) => other === key)?.[0]);
     if (!id) {
       const advice = runs.registry.resolve(record.request.task, record.scope).skills.values().map(({ body }) => body);
       const description = filter.mask(
@@ -63,7 +63,7 @@ export async function delegate(
 }
 
 /** A finding whose feature is done, or gone, may have another. */
-async function standing(host: Host, project: string, id: string | undefined): Promise<string | undefined> {
+async function existingFeature(host: Host, project: string, id: string | undefined): Promise<string | undefined> {
   if (!id) return undefined;
   const found = await host.call(features.get_feature, { project, id })
     .catch((error) => hasCode(error, "not_found") ? undefined : Promise.reject(error));

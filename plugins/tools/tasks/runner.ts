@@ -53,12 +53,12 @@ export class Runner {
   constructor(
     private readonly record: Checkpoint,
     private readonly resolution: Resolution,
-    private readonly around: Dependencies,
+    private readonly dependencies: Dependencies,
   ) {}
 
   /** Ends with the outcome in the state, or throws, as an interruption does. */
   async advance(): Promise<void> {
-    const { record, resolution, around: { journal, worktree, signal } } = this;
+    const { record, resolution, dependencies: { journal, worktree, signal } } = this;
     const { nodes, edges } = resolution.primary.subgraph!;
     const run = await this.#prepare();
     await run.focus({});
@@ -89,16 +89,16 @@ export class Runner {
   }
 
   async #prepare(): Promise<Run> {
-    const { resolution: { chain, probes }, around } = this;
+    const { resolution: { chain, probes }, dependencies } = this;
     // The built-in bundles touch the folder only after a program has run there, so a scan needs no checkout.
-    if (!chain.every(({ builtIn }) => builtIn)) await around.worktree.checkOut();
-    const run = this.#lend();
-    await gather(probes, run, around);
+    if (!chain.every(({ builtIn }) => builtIn)) await dependencies.worktree.checkOut();
+    const run = this.#createRun();
+    await gather(probes, run, dependencies);
     return run;
   }
 
-  #lend(): Run {
-    const { record, resolution, around: { worktree, advisoryConsent, signal } } = this;
+  #createRun(): Run {
+    const { record, resolution, dependencies: { worktree, advisoryConsent, signal } } = this;
     const run: Run = {
       id: record.id,
       request: record.request,
@@ -116,9 +116,11 @@ export class Runner {
       focus: async (variables) => {
         for (const [name, values] of Object.entries(variables)) builder.variables.set(name, values);
         const { included, deferred } = run.context = await builder.build();
-        const [has, lacks] = [included, deferred].map((items) => items.map(({ name }) => name).join(", ") || "nothing");
+        const [read, unread] = [included, deferred].map((items) =>
+          items.map(({ name }) => name).join(", ") || "nothing"
+        );
         const tokens = included.reduce((sum, item) => sum + item.tokens, 0);
-        this.#log({ event: "context", message: `Included ${has}; deferred ${lacks}`, tokens });
+        this.#log({ event: "context", message: `Included ${read}; deferred ${unread}`, tokens });
       },
       consult: async (name) => resolution.tccm.has(name) ? await builder.read(resolution.tccm.get(name)!) : undefined,
       skill: (name) => resolution.skills.get(name)?.body,
@@ -142,7 +144,7 @@ export class Runner {
   }
 
   #site(): Site {
-    const { worktree, root, host, signal } = this.around;
+    const { worktree, root, host, signal } = this.dependencies;
     const site: Site = {
       folder: worktree.folder,
       files: worktree.files,
@@ -158,9 +160,7 @@ export class Runner {
       },
       cached: <Value>(compute: (site: Site) => Value) =>
         this.#cache.getOrInsertComputed(compute, () => compute(site)) as Value,
-      settings: (
-        name,
-      ) => [
+      settings: (name) => [
         ...worktree.committedAbove(name),
         ...settingsFiles(name, join(this.record.checkout, this.record.scope.root)),
       ],
@@ -187,7 +187,7 @@ export class Runner {
     argv: [string, ...string[]],
     { env, timeoutMs = PROGRAM_TIMEOUT_MS }: ExecOptions = {},
   ): Promise<Execution> {
-    const { programs, worktree, signal, say } = this.around;
+    const { programs, worktree, signal, say } = this.dependencies;
     if (!this.record.consent) {
       throw new Interruption("consent", `Let ${argv[0]} run this repository's build and tests?`);
     }
@@ -216,7 +216,7 @@ export class Runner {
   }
 
   #log(what: Pick<RunEvent, "event" | "message" | "ms" | "tokens">, announce = false): void {
-    const { journal, host, say } = this.around;
+    const { journal, host, say } = this.dependencies;
     journal.append(this.record, what);
     if (!announce) return;
     say(`${this.record.scope.root}: ${what.message}`);

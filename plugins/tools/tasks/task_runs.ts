@@ -20,7 +20,7 @@ import { type Survey, survey } from "./survey.ts";
 import { Worktree } from "./worktree.ts";
 
 /** How a run is stopped and heard. `snapshot` is its tree's, if that has been read already. */
-type Attention = Pick<Dependencies, "signal" | "say"> & { snapshot?: Snapshot };
+type Controls = Pick<Dependencies, "signal" | "say"> & { snapshot?: Snapshot };
 
 export class TaskRuns {
   readonly programs = new Programs();
@@ -65,7 +65,7 @@ export class TaskRuns {
     const records = survey.roots.map((root) =>
       this.#create({ task, advisories, package: only, to, dry_run }, survey, root, consent)
     );
-    if (starter === "person") { for (const { id } of records) this.advisoryConsent.allowRun(id); }
+    if (starter === "person") records.forEach(({ id }) => this.advisoryConsent.allowRun(id));
     return { records, work: this.#launch(records, survey.snapshot) };
   }
 
@@ -195,22 +195,22 @@ export class TaskRuns {
   /** Lends a runner for a run, and removes its worktree afterwards. */
   async withRunner<T>(
     record: Checkpoint,
-    { snapshot, ...attention }: Attention,
+    { snapshot, ...controls }: Controls,
     use: (runner: Runner) => Promise<T>,
   ): Promise<T> {
     const { host, journal, programs, advisoryConsent, repository, workspace: { cacheDir, root } } = this;
-    attention.signal.throwIfAborted();
+    controls.signal.throwIfAborted();
     const top = join(cacheDir, "worktrees", record.id);
     const worktree = new Worktree(repository, top, record, snapshot ?? await Snapshot.of(repository, record.tree));
     const resolution = this.registry.resolve(record.request.task, record.scope);
-    const around = { journal, programs, advisoryConsent, cacheDir, root, worktree, host, ...attention };
-    return await use(new Runner(record, resolution, around)).finally(() => worktree.close());
+    const dependencies = { journal, programs, advisoryConsent, cacheDir, root, worktree, host, ...controls };
+    return await use(new Runner(record, resolution, dependencies)).finally(() => worktree.close());
   }
 
-  async #drive(record: Checkpoint, attention: Attention): Promise<void> {
+  async #drive(record: Checkpoint, controls: Controls): Promise<void> {
     const { host, journal } = this;
     try {
-      await this.withRunner(record, attention, (runner) => runner.advance()).catch(
+      await this.withRunner(record, controls, (runner) => runner.advance()).catch(
         async (error) => {
           if (!(error instanceof Interruption)) throw error;
           record.waiting = error.kind === "review"
@@ -224,7 +224,7 @@ export class TaskRuns {
     } finally {
       this.active.delete(record.id);
     }
-    if (attention.signal.aborted && record.state.outcome?.status === "failed") {
+    if (controls.signal.aborted && record.state.outcome?.status === "failed") {
       // A stopped run keeps its checkpoint, like one that crashed.
       journal.append(record, { event: "stopped", message: record.node });
       return host?.publish(taskEvents["task.progressed"], { run: record.id, node: record.node });

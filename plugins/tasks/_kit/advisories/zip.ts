@@ -33,11 +33,9 @@ export function* zipEntries(bytes: Uint8Array): Generator<{ name: string; read()
 
 function contentOf(zip: Buffer, entry: number): Uint8Array {
   const method = zip.readUInt16LE(entry + 10);
-  const [packed, size, header] = [20, 24, 42].map((field) => zip.readUInt32LE(entry + field)) as [
-    number,
-    number,
-    number,
-  ];
+  const packed = zip.readUInt32LE(entry + 20);
+  const size = zip.readUInt32LE(entry + 24);
+  const header = zip.readUInt32LE(entry + 42);
   if (size > MAX_ENTRY_BYTES) throw new Error("it is over 64 MiB, or its size is given only in Zip64's form");
   const start = header + 30 + zip.readUInt16LE(header + 26) + zip.readUInt16LE(header + 28);
   const data = zip.subarray(start, start + packed);

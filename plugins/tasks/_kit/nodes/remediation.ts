@@ -2,13 +2,23 @@
 import { setImmediate } from "node:timers/promises";
 import { hasCode } from "@orchestra/sdk";
 import { advisoriesOf, type Finding } from "../advisories/database.ts";
+import { inSequence } from "../in_sequence.ts";
 import type { Installed, Report, Run, Unfixed } from "../types.ts";
 import { harmOf, labelOf, type Scan } from "../graph.ts";
 import { cannot } from "../refusal.ts";
 import { ECOSYSTEMS } from "../versions/mod.ts";
 import { Coverage } from "../coverage.ts";
 import { firstScan } from "./scan.ts";
-import { applyRecipe, chooseRecipe, type Chosen, notAmong, testBefore, usageNotes } from "./shared.ts";
+import {
+  applyRecipe,
+  chooseRecipe,
+  type Chosen,
+  notAmong,
+  testBefore,
+  usageNotes,
+  validate,
+  writeBranch,
+} from "./shared.ts";
 
 /** What a remediation recipe is asked to do: move every copy of this version to `to`. */
 export interface Bump extends Installed {
@@ -26,6 +36,18 @@ type Options = { versions: string[] } | { obstacle: string };
 const MAX_TRIES = 5;
 /** So does each question to the registry, whose answers are kept here by package. */
 const published = new WeakMap<Run, Map<string, Promise<string[]> | undefined>>();
+
+/** The subgraph of a build tool that has a recipe. */
+export const scanAndFix = inSequence<Remediation>({
+  ingest,
+  match,
+  apply,
+  validate,
+  write_branch: writeBranch("Fix vulnerable dependencies"),
+});
+
+/** The subgraph of a build tool whose findings are only reported. */
+export const scanOnly = inSequence<Remediation>({ ingest, match });
 
 export async function ingest(_: Remediation, run: Run): Promise<Partial<Remediation>> {
   const scan = await firstScan(run);

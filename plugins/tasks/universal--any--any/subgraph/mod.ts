@@ -1,5 +1,5 @@
 import { abridge } from "@orchestra/sdk";
-import { END, type Report, type Run, type Subgraph } from "../../_kit/mod.ts";
+import { inSequence, type Report, type Run } from "../../_kit/mod.ts";
 
 function escalate(_: Report, run: Run): Report {
   const { request: { task }, scope: { root, language, build_tool } } = run;
@@ -19,4 +19,4 @@ function escalate(_: Report, run: Run): Report {
   return { outcome: { status: approved ? "done" : "declined", message } };
 }
 
-export default { start: "escalate", nodes: { escalate }, edges: { escalate: END } } satisfies Subgraph;
+export default inSequence({ escalate });

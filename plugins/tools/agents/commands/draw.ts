@@ -1,6 +1,6 @@
 import { bold, dim, green, plain, plainLine, red, table, yellow } from "@orchestra/sdk/cli";
 import type { RunStatus } from "../contract.ts";
-import { dollars, duration, summaryOf } from "../status.ts";
+import { dollars, duration, summaryOf } from "../summary.ts";
 
 const STATES = {
   running: "Running",
@@ -28,9 +28,8 @@ export function outcomesOf({ done, waiting, failed, requests }: RunStatus): stri
     ...waiting.map((each) => `${yellow("waiting")} ${name(each)}: ${why(each.reason)}`),
     ...failed.map((each) => `${red("failed ")} ${name(each)}: ${why(each.reason)}`),
     ...requests.map(({ number, id, agent, action }) =>
-      `${yellow("asks   ")} ${id}: ${agent} wants to ${
-        why(action)
-      }\n    orchestra work allow ${number}, or deny ${number}`
+      `${yellow("asks   ")} ${id}: ${agent} wants to ${why(action)}\n` +
+      `    orchestra work allow ${number}, or deny ${number}`
     ),
   ];
 }

@@ -77,7 +77,8 @@ export default {
 function optionsOf({ positionals, text, has }: Invocation): WorkOptions {
   function numberOf(flag: string): number | undefined {
     const given = text(flag);
-    if (given === undefined || /^\d+(\.\d+)?$/.test(given)) return given === undefined ? undefined : Number(given);
+    if (given === undefined) return undefined;
+    if (/^\d+(\.\d+)?$/.test(given)) return Number(given);
     throw new UsageError(`--${flag} must be a number, not "${plainLine(given)}"`);
   }
   return {

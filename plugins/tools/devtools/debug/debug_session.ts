@@ -11,7 +11,7 @@ const START_SECONDS = 60;
 /** How long the adapter has to end its program in good order, before both are killed. */
 const DISCONNECT_SECONDS = 1;
 
-export const STEPS = { continue: "continue", over: "next", into: "stepIn", out: "stepOut" };
+const STEPS = { continue: "continue", over: "next", into: "stepIn", out: "stepOut" };
 
 type State =
   | { name: "starting" | "running" | "ended" }

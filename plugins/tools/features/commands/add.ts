@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { counted } from "@orchestra/sdk/base";
 import {
   asUser,
   type Command,
@@ -84,11 +85,11 @@ async function addPlan(invocation: Invocation): Promise<void> {
   const rows = plan.map(({ key, title, parent, criteria = [], depends_on = [], priority, milestone, status }) => {
     depths.set(key, (depths.get(parent) ?? -1) + 1);
     const after = depends_on.length > 0 && `after ${depends_on.map((each) => names.get(each) ?? each).join(", ")}`;
-    const boxes = criteria.length > 0 && `${criteria.length} ${criteria.length === 1 ? "criterion" : "criteria"}`;
+    const boxes = criteria.length > 0 && counted(criteria.length, "criterion", "criteria");
     const facts = [status, priority, milestone, boxes, after].filter(Boolean).join(" · ");
     return [cyan(names.get(key)!), "  ".repeat(depths.get(key)!) + plainLine(title), dim(plainLine(facts))];
   });
   print(`${table(rows, { indent: "  ", flexible: 1 })}\n`);
-  print(`${added ? "Added" : "Would add"} ${plan.length} ${plan.length === 1 ? "feature" : "features"}.`);
+  print(`${added ? "Added" : "Would add"} ${counted(plan.length, "feature")}.`);
   printWarnings(left_out);
 }

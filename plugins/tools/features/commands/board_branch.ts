@@ -5,10 +5,11 @@ import { migratedStore } from "@orchestra/sdk/storage";
 import { installMergeDriver } from "./merge_driver.ts";
 
 /** `branch`: on a branch of its own. `tracked`: in the code's branches, like any other folder. */
-export type BoardLocation = "branch" | "tracked";
+export const BOARD_LOCATIONS = ["branch", "tracked"] as const;
+export type BoardLocation = typeof BOARD_LOCATIONS[number];
 
 /** Where the board is now. In a fresh clone, this first fetches it from the branch that the remote has. */
-export async function boardLocation(place: Place): Promise<BoardLocation> {
+async function boardLocation(place: Place): Promise<BoardLocation> {
   const branch = boardBranchOf(place);
   await branch?.restore();
   return branch?.isInUse ? "branch" : "tracked";
@@ -17,10 +18,8 @@ export async function boardLocation(place: Place): Promise<BoardLocation> {
 /** What `init --yes` chooses: a branch, for Markdown in git, unless the code tracks `.projects` already. */
 export async function recommendedBoardLocation(place: Place): Promise<BoardLocation> {
   if (await boardLocation(place) === "branch") return "branch";
-  return obstacleToBranch(place) ||
-      await boardBranchOf(place)!.isTrackedByCode()
-    ? "tracked"
-    : "branch";
+  if (obstacleToBranch(place)) return "tracked";
+  return await boardBranchOf(place)!.isTrackedByCode() ? "tracked" : "branch";
 }
 
 /** Moves the board, leaving its files as they are. Returns a line that says where it is, and what is left to do. */

@@ -1,10 +1,11 @@
 /** The code of a feature as its reviewer sees it: the branch, the checks and the diff. */
-import { hasCode, OrchestraError } from "@orchestra/sdk/base";
-import { bold, cyan, dim, green, plain, plainLine, red, yellow } from "@orchestra/sdk/cli";
+import { counted, hasCode, OrchestraError } from "@orchestra/sdk/base";
+import { bold, cyan, dim, green, plain, plainLine, red } from "@orchestra/sdk/cli";
 import type { Host } from "@orchestra/sdk/client";
 import { type BranchStatus, git } from "../../git/contract.ts";
 import { quality, type QualityReport } from "../../quality/contract.ts";
 import type { FeatureDetails } from "../contract.ts";
+import { drawWarnings } from "./feature_view.ts";
 
 export interface Change {
   /** With the whole diff, not its first page. */
@@ -52,7 +53,7 @@ export async function wholeDiff(
 
 export function drawChange({ branch: status, since_review, checks }: Change): string {
   const { branch, base, commit, previous_commit, files_changed, added, removed, diff } = status;
-  const size = `${files_changed} ${files_changed === 1 ? "file" : "files"} changed, +${added} -${removed}`;
+  const size = `${counted(files_changed, "file")} changed, +${added} -${removed}`;
   const results = checks?.checks.map(({ name, status, seconds }) => {
     return `${status === "passed" ? green("✓") : red("✗")} ${plainLine(name)} ${dim(`${status}, ${seconds} s`)}`;
   });
@@ -63,7 +64,7 @@ export function drawChange({ branch: status, since_review, checks }: Change): st
     `${bold("Checks")}\n${results?.join("\n") || "None has run on this commit here."}`,
     diff && `${bold("Diff")}\n${drawDiff(diff)}`,
     news,
-    ...warningsOf(status).map((warning) => yellow(`! ${plainLine(warning)}`)),
+    drawWarnings(warningsOf(status)),
   ].filter(Boolean).join("\n\n");
 }
 

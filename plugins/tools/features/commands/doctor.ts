@@ -1,4 +1,4 @@
-import { messageOf } from "@orchestra/sdk/base";
+import { counted, MAX_PAGE_ITEMS, messageOf, pagesOf } from "@orchestra/sdk/base";
 import {
   asAgent,
   asPerson,
@@ -10,15 +10,15 @@ import {
   print,
   printJson,
   red,
+  refuseAgentShell,
   UsageError,
 } from "@orchestra/sdk/cli";
 import type { Host } from "@orchestra/sdk/client";
-import type { InputOf } from "@orchestra/sdk/contract";
 import type { Place } from "@orchestra/sdk/local";
 import { board } from "../../board/contract.ts";
 import { features, type Finding } from "../contract.ts";
 import { projectsOf } from "./projects.ts";
-import { checkSetUp } from "./set_up_checks.ts";
+import { checkSetUp } from "./set_up/check_set_up.ts";
 
 export default {
   flags: {
@@ -28,6 +28,7 @@ export default {
   },
   async run({ place, has, settings }) {
     if (has("fix") && has("accept")) throw new UsageError("Give --fix or --accept, not both");
+    if (has("accept")) refuseAgentShell("doctor --accept");
     const { findings, advice } = checkSetUp(await settings(), has("fix"));
     const canStart = !findings.some(({ kind }) => kind === "configuration" || kind === "port");
     if (canStart && has("accept")) findings.push(...await acceptRewound(place));
@@ -41,7 +42,7 @@ export default {
       }
       for (const line of advice) print(dim(`· ${line}`));
       const none = findings.length === 0 ? "No problems found." : "No problems left.";
-      const some = `\n${open.length} ${open.length === 1 ? "problem needs" : "problems need"} attention.`;
+      const some = `\n${counted(open.length, "problem needs", "problems need")} attention.`;
       print(open.length === 0 ? none : some);
     }
     return open.length === 0 ? 0 : 1;
@@ -64,6 +65,16 @@ async function checkBoard(host: Host, fix: boolean): Promise<Finding[]> {
   ];
 }
 
+/** It leaves out rewound files, which `checkBoard` reports. */
+async function* checkProject(host: Host, project: string, fix: boolean): AsyncGenerator<Finding> {
+  const pages = pagesOf((cursor) =>
+    host.call(features.check_project, { project, fix: fix && !cursor, limit: MAX_PAGE_ITEMS, cursor })
+  );
+  for await (const { fixed = [], findings } of pages) {
+    yield* [...fixed, ...findings.filter(({ kind }) => kind !== "rewound")];
+  }
+}
+
 async function checkThroughHost(place: Place, fix: boolean): Promise<Finding[]> {
   const findings: Finding[] = [];
   try {
@@ -71,12 +82,7 @@ async function checkThroughHost(place: Place, fix: boolean): Promise<Finding[]> 
       try {
         findings.push(...await checkBoard(host, fix));
         for (const project of await projectsOf(host, undefined)) {
-          for (let cursor: string | undefined = ""; cursor !== undefined;) {
-            const args: InputOf<typeof features.check_project> = { project, fix: fix && !cursor, limit: 500, cursor };
-            const page = await host.call(features.check_project, args);
-            findings.push(...page.fixed ?? [], ...page.findings.filter(({ kind }) => kind !== "rewound"));
-            cursor = page.next_cursor;
-          }
+          for await (const finding of checkProject(host, project, fix)) findings.push(finding);
         }
       } finally {
         const { plugins } = await host.request("status", {});

@@ -1,5 +1,5 @@
 /** Features as the terminal commands draw them. */
-import { bold, cyan, dim, fit, plain, plainLine, print, red, table, yellow } from "@orchestra/sdk/cli";
+import { bold, cyan, dim, fit, green, plain, plainLine, print, red, table, yellow } from "@orchestra/sdk/cli";
 import type { Landing } from "../../git/contract.ts";
 import type { FeatureSummary } from "../contract.ts";
 import { OPEN, WORKING } from "../model/workflow.ts";
@@ -81,4 +81,16 @@ export function drawWarnings(warnings: string[] = []): string {
 
 export function printWarnings(warnings: string[] = []): void {
   if (warnings.length > 0) print(`\n${drawWarnings(warnings)}`);
+}
+
+/** The Markdown under the title, without the sections that are empty. */
+export function drawBody(body: string): string {
+  return plain(body).replace(/^# .*\n/, "").replace(/^## .*\n+(?=## |(?![^]))/gm, "").trim()
+    .replace(/^## (.*)/gm, (_, name) => bold(name))
+    .replace(/^- \[[xX]\]/gm, green("[x]"))
+    .replace(/^- \[ \]/gm, "[ ]")
+    .replace(
+      /^- (\d{4}-\d\d-\d\d)T(\d\d:\d\d)\S* \*\*(.*?)\*\*/gm,
+      (_, day, time, actor) => `${dim(`${day} ${time}`)} ${actor}`,
+    );
 }

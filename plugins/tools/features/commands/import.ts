@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { didYouMean } from "@orchestra/sdk/base";
+import { counted, didYouMean } from "@orchestra/sdk/base";
 import {
   asPerson,
   type Command,
@@ -51,7 +51,7 @@ export default {
         `${yellow("Changed or left out:")}\n${unmapped.map((line) => `  ${shortened(plainLine(line))}\n`).join("")}`,
       );
     }
-    const count = `${imported.length} ${imported.length === 1 ? "task" : "tasks"} into ${project}`;
+    const count = `${counted(imported.length, "task")} into ${project}`;
     const before = skipped > 0 ? `; ${skipped} were imported before` : "";
     print(`${has("dry-run") ? "Would import" : "Imported"} ${count}${before}.`);
   },

@@ -38,7 +38,7 @@ export interface Inbox {
 
 export default {
   flags: { ...PROJECT_FLAG, ...JSON_FLAG },
-  run: (invocation) => showInbox(invocation),
+  run: showInbox,
 } satisfies Command;
 
 export async function showInbox({ place, has, text }: Invocation): Promise<void> {

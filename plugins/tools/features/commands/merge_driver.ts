@@ -1,7 +1,7 @@
 /** The git merge driver's set-up. It lives in the clone's own git directory, so it never shows in `git status`. */
 import { join } from "node:path";
 import { messageOf } from "@orchestra/sdk/base";
-import { absoluteLaunch } from "@orchestra/sdk/cli";
+import { absoluteLaunch, shellLineOf } from "@orchestra/sdk/cli";
 import { readTextIfAny } from "@orchestra/sdk/local";
 
 /** Tells a conflict from a failure to run at all. */
@@ -29,8 +29,7 @@ export function installMergeDriver(gitDir: string): void {
 
 /** Git runs it with `sh` on every system. Should Orchestra be gone or fail, git's own merge takes over. */
 function driverCommand(): string {
-  const { command, args } = absoluteLaunch(["merge-file"]);
-  const quoted = [command, ...args].map((word) => `'${word.replaceAll("'", `'\\''`).replaceAll("%", "%%")}'`).join(" ");
+  const quoted = shellLineOf(absoluteLaunch(["merge-file"])).replaceAll("%", "%%");
   const fallback = "git merge-file -L ours -L base -L theirs %A %O %B";
   return `${quoted} %O %A %B; case $? in 0) ;; ${CONFLICT_EXIT_CODE}) exit 1 ;; *) ${fallback} ;; esac`;
 }

@@ -19,13 +19,12 @@ import type { InputOf } from "@orchestra/sdk/contract";
 import { features } from "../contract.ts";
 import { type Change, changeOf, drawChange } from "./change_view.ts";
 import { idsIn } from "./completers.ts";
-import { headingOf, printWarnings } from "./feature_view.ts";
+import { drawBody, headingOf, printWarnings } from "./feature_view.ts";
 import { showInbox } from "./inbox.ts";
 import { land, type Outcome } from "./merge.ts";
 import { findFeature, projectsOf, type Subject } from "./projects.ts";
-import { type Standing, standingOf } from "./standing.ts";
-import { drawBody } from "./show.ts";
 import { rememberShown, shownCommit } from "./shown_commits.ts";
+import { type Standing, standingOf } from "./standing.ts";
 
 type Verdict = Pick<InputOf<typeof features.submit_review>, "verdict" | "note" | "commit">;
 

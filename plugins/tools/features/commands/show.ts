@@ -1,17 +1,6 @@
-import {
-  asAgent,
-  bold,
-  type Command,
-  dim,
-  green,
-  JSON_FLAG,
-  plain,
-  print,
-  printJson,
-  PROJECT_FLAG,
-} from "@orchestra/sdk/cli";
+import { asAgent, type Command, dim, JSON_FLAG, plain, print, printJson, PROJECT_FLAG } from "@orchestra/sdk/cli";
 import { openIds } from "./completers.ts";
-import { headingOf } from "./feature_view.ts";
+import { drawBody, headingOf } from "./feature_view.ts";
 import { findFeature } from "./projects.ts";
 import { standingOf } from "./standing.ts";
 
@@ -29,15 +18,3 @@ export default {
     print(`${headingOf(feature, standing)}\n\n${drawBody(feature.body)}\n\n${dim(plain(feature.path))}`);
   },
 } satisfies Command;
-
-/** The Markdown under the title, without the sections that are empty. */
-export function drawBody(body: string): string {
-  return plain(body).replace(/^# .*\n/, "").replace(/^## .*\n+(?=## |(?![^]))/gm, "").trim()
-    .replace(/^## (.*)/gm, (_, name) => bold(name))
-    .replace(/^- \[[xX]\]/gm, green("[x]"))
-    .replace(/^- \[ \]/gm, "[ ]")
-    .replace(
-      /^- (\d{4}-\d\d-\d\d)T(\d\d:\d\d)\S* \*\*(.*?)\*\*/gm,
-      (_, day, time, actor) => `${dim(`${day} ${time}`)} ${actor}`,
-    );
-}

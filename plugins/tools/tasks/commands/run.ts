@@ -12,6 +12,7 @@ import {
   plainLine,
   print,
   printJson,
+  printProgress,
   PROJECT_FLAG,
   refuseAgentShell,
   table,
@@ -28,7 +29,8 @@ let lastSaid = "";
 const PROGRESS = {
   /** The host repeats itself during a long step. */
   onProgress({ message }: { message: string }): void {
-    if (message !== lastSaid) console.error("%s", dim(plainLine(lastSaid = message)));
+    if (message !== lastSaid) printProgress({ message });
+    lastSaid = message;
   },
 };
 
@@ -145,27 +147,13 @@ async function resume(host: Host, id: string, approve?: boolean): Promise<RunVie
 async function withConsent(host: Host, run: RunView, yes: boolean): Promise<RunView> {
   const canAsk = Deno.stdin.isTerminal() && !agentVariable();
   if (!run.waiting || run.waiting.kind === "review" || !(yes || canAsk)) return run;
-  return await withConsent(
-    host,
-    await resume(host, run.id, agreed(plainLine(`${run.root}: ${run.message}`), yes)),
-    yes,
-  );
+  const approve = agreed(plainLine(`${run.root}: ${run.message}`), yes);
+  return await withConsent(host, await resume(host, run.id, approve), yes);
 }
 
 function describe(run: RunView): string {
-  const {
-    id,
-    root,
-    plugin,
-    status,
-    waiting,
-    findings = [],
-    changes = [],
-    refusals = [],
-    notes = [],
-    tests = {},
-    branch,
-  } = run;
+  const { id, root, plugin, status, waiting, branch } = run;
+  const { findings = [], changes = [], refusals = [], notes = [], tests = {} } = run;
   const lines = [
     run.message,
     ...status === "failed"

@@ -1,11 +1,11 @@
 /** One file of Backlog.md, as its version 1.52 writes it. */
 import { parse } from "yaml";
-import { messageOf } from "@orchestra/sdk/base";
+import { isRecord, messageOf } from "@orchestra/sdk/base";
 import { DocumentError, outlineOf } from "@orchestra/sdk/documents";
 import type { Criterion, ImportedTask } from "../../contract.ts";
 import { takeCriteria, withoutRepeats } from "./criteria.ts";
 import { paragraphs, titled } from "./source.ts";
-import { isRecord, TaskFields, timeOf } from "./task_fields.ts";
+import { TaskFields, timeOf } from "./task_fields.ts";
 
 const MARKER = /^<!-- [A-Z_:]+:(BEGIN|END) -->[ \t]*$\n?/gm;
 const MARKED = /^<!-- (SECTION:\w+|COMMENTS):BEGIN -->[ \t]*$[^]*?^<!-- \1:END -->[ \t]*$/gm;

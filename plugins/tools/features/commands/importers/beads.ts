@@ -1,6 +1,6 @@
 /** Reads what `bd export` writes: one issue on each line, with its labels, dependencies and comments. */
 import { basename, dirname, resolve } from "node:path";
-import { messageOf, OrchestraError } from "@orchestra/sdk/base";
+import { isRecord, messageOf, OrchestraError } from "@orchestra/sdk/base";
 import { statIfAny } from "@orchestra/sdk/local";
 import { type ImportedTask, PRIORITIES, type Status } from "../../contract.ts";
 import { textField } from "../../model/fields.ts";
@@ -8,7 +8,7 @@ import { OPEN } from "../../model/workflow.ts";
 import { criteriaIn, takeCriteria, withoutRepeats } from "./criteria.ts";
 import { filesUnder, paragraphs, readSourceFile, Source, titled } from "./source.ts";
 import { settleStates, statusOf } from "./states.ts";
-import { isRecord, TaskFields, timeOf } from "./task_fields.ts";
+import { TaskFields, timeOf } from "./task_fields.ts";
 
 type Issue = Record<string, unknown>;
 

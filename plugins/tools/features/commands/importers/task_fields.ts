@@ -1,3 +1,4 @@
+import { isRecord } from "@orchestra/sdk/base";
 import { timestamp } from "@orchestra/sdk/documents";
 import type { Priority } from "../../contract.ts";
 import { listField, plainName, textField } from "../../model/fields.ts";
@@ -76,10 +77,6 @@ export class TaskFields {
 /** A keyword as people type it, without letter case, punctuation or emoji. */
 export function wordsOf(keyword: string): string {
   return keyword.normalize("NFKC").toLowerCase().replace(/['’]/g, "").replace(/[^\p{L}\p{N}]+/gu, " ").trim();
-}
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** Only a date that starts with its year is read, since 01/02/03 could be any of several. With no zone, it is UTC. */

@@ -1,6 +1,6 @@
 /** Reads Task Master's `tasks.json`: `{tag: {tasks}}`, or the older `{tasks}`, which is its tag "master". */
 import { join, relative, resolve } from "node:path";
-import { messageOf, OrchestraError } from "@orchestra/sdk/base";
+import { isRecord, messageOf, OrchestraError } from "@orchestra/sdk/base";
 import { parseMeta } from "@orchestra/sdk/documents";
 import { statIfAny } from "@orchestra/sdk/local";
 import type { ImportedTask } from "../../contract.ts";
@@ -8,7 +8,7 @@ import { textField } from "../../model/fields.ts";
 import { criteriaIn, takeCriteria, withoutRepeats } from "./criteria.ts";
 import { filesUnder, paragraphs, readSourceFile, Source, titled } from "./source.ts";
 import { settleStates, statusOf } from "./states.ts";
-import { isRecord, TaskFields } from "./task_fields.ts";
+import { TaskFields } from "./task_fields.ts";
 
 const PLACES = [".taskmaster/tasks/tasks.json", "tasks/tasks.json", "tasks.json", "."];
 

@@ -4,11 +4,9 @@ import { type Flag, type Invocation, UsageError } from "@orchestra/sdk/cli";
 import type { Commands } from "../../../quality/contract.ts";
 import { LANDING_MODES, MERGE_STYLES, type ProjectSettings } from "../../contract.ts";
 import { REVIEW_POLICIES } from "../../contract/shapes.ts";
-import type { BoardLocation } from "../board_branch.ts";
+import { BOARD_LOCATIONS, type BoardLocation } from "../board_branch.ts";
 import { findCommands } from "./find_commands.ts";
 import type { RepositoryFacts } from "./repository_facts.ts";
-
-export const BOARD_PLACES = ["branch", "tracked"] as const;
 
 /** Whatever is absent stays as it is. */
 export interface Choices {
@@ -79,7 +77,7 @@ export function flagged({ has, text, texts }: Invocation, { files, git }: Reposi
       setup: list("setup", found.setup, String),
       copy: list("copy", found.copy, String),
     }),
-    board: oneOf("board", BOARD_PLACES),
+    board: oneOf("board", BOARD_LOCATIONS),
   };
   const needsGit = choices.board === "branch" ? "board branch" : ["worktrees", "base", "push"].find(has);
   if (needsGit && !git) throw new UsageError(`--${needsGit} needs a git repository`);

@@ -1,8 +1,8 @@
 /** The formats of the files in which coding agents list their MCP servers. */
-import { applyEdits, modify, parse, type ParseError, printParseErrorCode } from "jsonc-parser";
 import { parse as parseToml, TomlError } from "smol-toml";
 import type { Launch } from "@orchestra/sdk/cli";
 import { DocumentError, lineEndOf } from "@orchestra/sdk/documents";
+import { readSection, withValue } from "../../../_clients/json_settings.ts";
 
 export interface EntryFormat {
   /** The entry for Orchestra, if the text has one. Throws a `DocumentError` if the text cannot be read. */
@@ -40,36 +40,19 @@ export function openCodeFormat(): EntryFormat {
 }
 
 function readJsonEntry(text: string, key: string): Fields | undefined {
-  const isObject = (value: unknown): boolean => typeof value === "object" && value !== null && !Array.isArray(value);
-  const errors: ParseError[] = [];
-  const settings = parse(text.replace(/^\ufeff/, " "), errors, { allowTrailingComma: true, allowEmptyContent: true });
-  if (errors[0]) {
-    throw DocumentError.at(text, errors[0].offset, `it is not valid JSON (${printParseErrorCode(errors[0].error)})`);
-  }
-  if (settings === undefined) return undefined;
-  if (!isObject(settings)) throw new DocumentError("it must hold a JSON object", 1);
-  if (key in settings && !isObject(settings[key])) {
-    throw DocumentError.at(text, text.indexOf(key), `"${key}" must be an object`);
-  }
-  return settings[key]?.orchestra;
+  return readSection(text, key).orchestra as Fields | undefined;
 }
 
 function writeJsonEntry(text: string, key: string, entry: Fields): string {
-  const mark = text.startsWith("\ufeff") ? "\ufeff" : "";
-  let body = text.slice(mark.length).trim() === "" ? "{}\n" : text.slice(mark.length);
-  const indent = /^[ \t]+(?=")/m.exec(body)?.[0] ?? "  ";
-  const formattingOptions = { insertSpaces: indent[0] === " ", tabSize: indent.length, eol: lineEndOf(body) };
-  const set = (path: string[], value: unknown): void => {
-    // Going in first, it has no earlier line to add a comma to or to reformat.
-    const options = { formattingOptions, getInsertionIndex: () => 0 };
-    body = applyEdits(body, modify(body, [key, "orchestra", ...path], value, options));
-  };
   const present = readJsonEntry(text, key);
-  if (!present) set([], entry);
-  for (const [name, value] of Object.entries(present ? entry : {})) {
-    if (JSON.stringify(value) !== JSON.stringify(present![name])) set([name], value);
-  }
-  return mark + body;
+  // Going in first, a value has no earlier line to add a comma to or to reformat.
+  if (!present) return withValue(text, [key, "orchestra"], entry, { first: true });
+  return changedFields(present, entry)
+    .reduce((edited, [name, value]) => withValue(edited, [key, "orchestra", name], value, { first: true }), text);
+}
+
+function changedFields(present: Fields, wanted: object): [name: string, value: unknown][] {
+  return Object.entries(wanted).filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(present[name]));
 }
 
 /** The table of Orchestra's entry, up to the next one. */
@@ -90,12 +73,9 @@ export function tomlFormat(defaults: Record<string, number>): EntryFormat {
       const start = missing.map(([name, value]) => `${name} = ${value}${lineEndOf(text)}`).join("");
       const body = start + text.slice(mark.length);
       if (!present) return mark + withTable(body, launch);
-      const changed = Object.entries(launch).filter(([name, value]) =>
-        JSON.stringify(value) !== JSON.stringify(present[name as keyof Launch])
-      );
-      const withValue = (table: string, [name, value]: [string, unknown]): string =>
+      const withField = (table: string, [name, value]: [string, unknown]): string =>
         table.replace(new RegExp(String.raw`(?<=^\s*${name}\s*=\s*)${VALUE}`, "m"), () => JSON.stringify(value));
-      return mark + body.replace(TABLE, (table) => changed.reduce(withValue, table));
+      return mark + body.replace(TABLE, (table) => changedFields(present, launch).reduce(withField, table));
     },
   };
 }

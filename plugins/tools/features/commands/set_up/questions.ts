@@ -3,7 +3,8 @@ import { OrchestraError } from "@orchestra/sdk/base";
 import { print } from "@orchestra/sdk/cli";
 import { LANDING_MODES } from "../../contract.ts";
 import { REVIEW_POLICIES } from "../../contract/shapes.ts";
-import { BOARD_PLACES, type Choices, combine } from "./choices.ts";
+import { BOARD_LOCATIONS } from "../board_branch.ts";
+import { type Choices, combine } from "./choices.ts";
 import { describeCommands } from "./set_up_project.ts";
 
 /** `usual` is what Enter chooses, and `given` what the flags have. What `usual` lacks is not asked. */
@@ -28,7 +29,7 @@ export function askAbout(usual: Choices, given: Choices): Choices {
   }
   if (usual.board && !given.board) {
     const question = "Is the board committed on a branch of its own, or tracked with the code?";
-    choices.board = choose(question, BOARD_PLACES, usual.board);
+    choices.board = choose(question, BOARD_LOCATIONS, usual.board);
   }
   return choices;
 }

@@ -1,9 +1,9 @@
 /** What `doctor` checks without a host: what the host needs in order to start, and what `init` has set up. */
 import { messageOf } from "@orchestra/sdk/base";
 import type { Problem, Settings } from "@orchestra/sdk/cli";
-import type { Finding } from "../contract.ts";
-import { checkClients } from "./set_up/check_clients.ts";
-import { installMergeDriver, mergeDriverState } from "./merge_driver.ts";
+import type { Finding } from "../../contract.ts";
+import { checkClients } from "./check_clients.ts";
+import { installMergeDriver, mergeDriverState } from "../merge_driver.ts";
 
 export function checkSetUp(settings: Settings, fix: boolean): { findings: Finding[]; advice: string[] } {
   const { gitDir } = settings.place;

@@ -4,7 +4,7 @@ import { features } from "../features/contract.ts";
 const NOTE = "The feature was edited while you worked. Read it again with get_feature.";
 
 /** Tells an agent when someone changes what it is building. As a note, that cannot be missed before the hand-in. */
-export class Edits {
+export class EditWatcher {
   readonly #briefed = new Map<string, Promise<string | undefined>>();
 
   constructor(private readonly host: Host, private readonly project: string) {}

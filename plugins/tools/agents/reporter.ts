@@ -3,14 +3,14 @@ import { paced } from "@orchestra/sdk/base";
 import type { FeatureSummary } from "../features/contract.ts";
 import { notify } from "../notify/contract.ts";
 import { agentEvents, type RunStatus } from "./contract.ts";
-import { summaryOf } from "./status.ts";
+import { summaryOf } from "./summary.ts";
 
 const PACE_MS = 200;
 /** A watcher hears at least this often, so that its clock moves. */
 const WAIT_MS = 1000;
 
 /** Tells people and watchers what happens in a run. */
-export class News {
+export class Reporter {
   version = 1;
   /** By feature, what a person was last told. */
   readonly #told = new Map<string, string>();
