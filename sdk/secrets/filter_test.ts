@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { loadSecretFilter } from "./mod.ts";
 
-const filter = await loadSecretFilter(["known-value"]);
+const filter = await loadSecretFilter(["known-value", "known-value-and-more"]);
 const RANDOM = "Zq8Xv2Lm9Tb4Rw7Kc1Nd5Hs3Jf6Gy0Pa";
 const pem = (edge) => `-----${edge} OPENSSH PRIVATE ${"KEY"}-----`;
 
@@ -17,6 +17,7 @@ Deno.test("only the value is masked", () => {
     ["aws_secret_access_key = §", `${RANDOM}/abcdefg`],
     ["Authorization: Bearer §", RANDOM],
     ["it printed §.", "known-value"],
+    ["it printed §.", "known-value-and-more"],
     ["§", RANDOM + RANDOM],
   ];
   for (const [form, secret] of cases) {

@@ -13,7 +13,7 @@ export function secretsIn(value: unknown, secret = false): string[] {
   return Object.entries(value).flatMap(([key, item]) => secretsIn(item, secret || SECRET_NAME.test(key)));
 }
 
-/** Masks these very values. */
+/** Masks exactly these values. The longest goes first, or one that is a part of it would leave the rest showing. */
 export function conceal(text: string, secrets: string[]): string {
-  return secrets.reduce((rest, secret) => rest.replaceAll(secret, MASK), text);
+  return secrets.toSorted((a, b) => b.length - a.length).reduce((rest, secret) => rest.replaceAll(secret, MASK), text);
 }
