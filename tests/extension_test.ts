@@ -20,7 +20,7 @@ Deno.test("the zip is the folder, which asks for no site and lets no page in", (
   assert.doesNotMatch(Object.keys(manifest).join(), /host_permissions|content_scripts|web_accessible_resources/);
 });
 
-Deno.test("only a person pairs an extension, and its token works from that extension alone", async () => {
+Deno.test("only a person pairs an extension, and its token works from that extension alone", async ({ step }) => {
   await using sandbox = new Sandbox();
   const { url, tokens } = await startHost(sandbox);
   const [own, other] = ["a".repeat(32), "b".repeat(32)];
@@ -42,6 +42,27 @@ Deno.test("only a person pairs an extension, and its token works from that exten
   assert.equal(await ticket("secret", `chrome-extension://${other}`), 401);
   assert.deepEqual([await ticket("secret", "https://example.com"), await ticket("secret")], [403, 403]);
   assert.equal(await status("POST", "/api/ticket", "secret"), 401);
+
+  await step("its badge is counted with no more calls when the backlog is long", async () => {
+    async function listCalls() {
+      const metrics = await fetch(`${url}/metrics`, { headers: { authorization: `Bearer ${tokens.agent}` } });
+      const counts = (await metrics.text()).matchAll(/_count\{.*(?:list|query)_features"\} (\d+)/g);
+      return counts.reduce((sum, [, count]) => sum + Number(count), 0);
+    }
+    async function countBadge() {
+      const before = await listCalls();
+      const headers = { authorization: "Bearer secret", origin: `chrome-extension://${own}` };
+      const { total } = await (await fetch(`${url}/chrome/waiting`, { method: "POST", headers })).json();
+      return { total, calls: await listCalls() - before };
+    }
+    const agent = await sandbox.agent();
+    await agent.call("create_feature", { title: "Proposed", status: "backlog", labels: ["plan-0a1b2c"] });
+    const { calls } = await countBadge();
+    assert.ok(calls > 0);
+    const features = Array.from({ length: 500 }, (_, index) => ({ title: `Later ${index}`, status: "backlog" }));
+    await agent.call("create_features", { features });
+    assert.deepEqual(await countBadge(), { total: 1, calls });
+  });
 });
 
 Deno.test("a screenshot must be a JPEG, and is read only from its own folder", async () => {

@@ -24,10 +24,12 @@ export async function readWaiting(host: Host): Promise<WaitingItem[]> {
 }
 
 async function itemsIn(host: Host, project: string): Promise<WaitingItem[]> {
-  const [asked, inReview, backlog] = await Promise.all([
+  const [asked, inReview, proposed] = await Promise.all([
     allOf((page) => host.call(features.list_questions, { project, ...page })),
     allOf((page) => host.call(features.list_features, { project, status: "in-review", ...page })),
-    allOf((page) => host.call(features.list_features, { project, status: "backlog", ...page })),
+    allOf((page) =>
+      host.call(features.query_features, { project, status: ["backlog"], label_prefix: "plan-", ...page })
+    ),
   ]);
   const items = new Map<string, WaitingItem>();
   function add(kind: WaitingItem["kind"], subject: string | undefined, title: string): void {
@@ -35,7 +37,7 @@ async function itemsIn(host: Host, project: string): Promise<WaitingItem[]> {
   }
   for (const { id, title } of asked) add("question", id, title);
   for (const { id, title } of inReview) add("review", id, title);
-  for (const { labels, title } of backlog) add("plan", labels.find((label) => PLAN_LABEL.test(label)), title);
+  for (const { labels, title } of proposed) add("plan", labels.find((label) => PLAN_LABEL.test(label)), title);
   return [...items.values()];
 }
 

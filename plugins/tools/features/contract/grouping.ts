@@ -76,7 +76,13 @@ export const groupingTools = defineTools({
     description: "Features that pass every filter, in the order of work; with query, the best matches first.",
     effect: "read",
     role: "viewer",
-    input: inProject({ query: v.optional(inputs.query), id_prefix: v.optional(id), ...filter.entries, ...pageInput }),
+    input: inProject({
+      query: v.optional(inputs.query),
+      id_prefix: v.optional(id),
+      label_prefix: optionalText,
+      ...filter.entries,
+      ...pageInput,
+    }),
     output: featurePage,
   },
   order_feature: {

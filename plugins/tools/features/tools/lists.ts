@@ -26,17 +26,22 @@ export const listHandlers = {
     };
   }),
 
-  query_features: reading(async (project, { query, id_prefix, limit, cursor, ...filter }, { caller, state }) => {
+  query_features: reading(async (project, args, { caller, state }) => {
+    const { query, id_prefix, label_prefix, limit, cursor, ...filter } = args;
     if (filter.milestone) getMilestone(project, filter.milestone);
     const candidates = query === undefined
       ? select(project, filter, caller.name, byPriority)
       : (await matchesOf(project, state.saved, query, project.size)).hits.filter(
         fieldTest(filter, caller.name),
       );
-    const [passes, prefix] = [linkTest(project, filter), id_prefix?.toLowerCase()];
-    const features = (filter.ready ?? filter.blocked ?? prefix) === undefined
+    const passes = linkTest(project, filter);
+    const hasPrefix = (texts: readonly string[], prefix?: string): boolean =>
+      !prefix || texts.some((text) => text.toLowerCase().startsWith(prefix.toLowerCase()));
+    const features = (filter.ready ?? filter.blocked ?? id_prefix ?? label_prefix) === undefined
       ? candidates
-      : candidates.filter((each) => (!prefix || each.id.toLowerCase().startsWith(prefix)) && passes(each));
+      : candidates.filter((each) =>
+        hasPrefix([each.id], id_prefix) && hasPrefix(each.labels, label_prefix) && passes(each)
+      );
     return {
       ...named("features", pageOf(features, { limit, cursor }, (each) => summarize(project, each))),
       warnings: project.warnings,
