@@ -28,11 +28,17 @@ Deno.test("a person runs agents from the dashboard", { ignore }, async ({ step }
     await page.keyboard.press(key);
   }
 
-  await step("the sidebar has three views, and the rest behind More", async () => {
-    assert.deepEqual(await views.getByRole("link").allTextContents(), ["Inbox", "Board", "Agents"]);
-    await button("More").click();
-    await go("Settings");
-  });
+  await step(
+    "the board loads in few requests, and its sidebar has three views, with the rest behind More",
+    async () => {
+      assert.deepEqual(await views.getByRole("link").allTextContents(), ["Inbox", "Board", "Agents"]);
+      const files = await page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
+      const scripts = files.filter((name) => name.endsWith(".js"));
+      assert.ok(scripts.length > 0 && scripts.length <= 5, `The board should need few scripts: ${scripts}`);
+      await button("More").click();
+      await go("Settings");
+    },
+  );
 
   await step("a second project is made, and set up without the console", async () => {
     await page.getByRole("link", { name: "New project" }).click();
@@ -90,6 +96,7 @@ Deno.test("a person runs agents from the dashboard", { ignore }, async ({ step }
 
   await step("a comment on a line reaches the agent, and the second round shows it with what is new", async () => {
     await go("Inbox");
+    await shows(`Orchestra needs you ${id}: It awaits your review`);
     await button("Comment on line 1").click();
     await page.keyboard.type("Say it louder");
     await assertAccessible(page);
@@ -101,6 +108,7 @@ Deno.test("a person runs agents from the dashboard", { ignore }, async ({ step }
     await shows("-Built", page.getByLabel(`New in ${id}`));
     await decide("a");
     await reaches(ada, id, "done", "demo");
+    await page.getByText("Orchestra needs you").waitFor({ state: "detached" });
     assert.ok((await onMain(sandbox)).includes(`${id}.txt`));
   });
 
@@ -133,6 +141,8 @@ Deno.test("a person runs agents from the dashboard", { ignore }, async ({ step }
     await go("Inbox");
     await button("Try again").click();
     await shows("Nothing waits for you");
+    await page.getByText("Orchestra needs you").waitFor({ state: "detached" });
+    await shows("The run has ended");
   });
 
   await step("a proposed plan is accepted in part", async () => {

@@ -115,6 +115,46 @@ Deno.test("a phone, through nginx", { ignore: lacksChromium("phones") || lacksNg
     await desk.page.getByRole("link", { name: "Devices" }).click();
   });
 
+  await step("each role is shown only the controls that it may use", async () => {
+    const { feature: spare } = await agent.call("create_feature", {
+      title: "Spare",
+      labels: ["ui"],
+      criteria: ["Works"],
+    });
+    /** The names of the enabled controls at `path`, once `text` is there. */
+    async function controlsOf(tab, path, text) {
+      await tab.goto(config.public_url + path);
+      await shows(text, tab.locator("main"));
+      const controls = tab.locator("main :is(button, input, select, textarea):enabled:not([role=search] *)");
+      return await controls.evaluateAll((all) =>
+        all.map((each) => (each.ariaLabel ?? each.labels[0]?.textContent ?? each.textContent).trim())
+      );
+    }
+    await using viewer = await browser.newPage();
+    await viewer.goto((await invite(sandbox, "vic", "--role", "viewer")).link);
+    await button("Pair", viewer).click();
+    await viewer.waitForURL("**/review/**");
+    const pages = {
+      "/board": "Spare",
+      [`/features/${spare.id}`]: "Works",
+      [`/review/${id}`]: "Evidence",
+      "/agents": "Timeline",
+      "/settings": "Who approves",
+      "/prd": "Start from an idea",
+    };
+    for (const [path, text] of Object.entries(pages)) {
+      assert.deepEqual(await controlsOf(viewer, `${path}?project=demo`, text), [], path);
+    }
+    assert.deepEqual(await controlsOf(viewer, "/list", "Spare"), ["Order"]);
+    await sandbox.ok(["member", "revoke", "vic"]);
+    await using reviewer = await phone.newPage();
+    assert.deepEqual(
+      await controlsOf(reviewer, `/features/${spare.id}`, "Works"),
+      ["Reject", "Add a note For whoever works on it next", "Add note"],
+    );
+    await agent.call("delete_feature", { id: spare.id });
+  });
+
   await step("gets a push for a hand-in, comments on a line, and approves the next round, which lands", async () => {
     const devtools = await phone.newCDPSession(page);
     const registered = new Promise((resolve) =>

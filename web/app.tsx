@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import { useErrorBoundary, useLayoutEffect } from "preact/hooks";
 import { messageOf } from "@orchestra/sdk/base";
-import { Astray } from "./components/astray.tsx";
 import { pressShortcut } from "./components/decision.tsx";
 import { lazy } from "./components/lazy.tsx";
 import { MoveDialog } from "./components/move_dialog.tsx";
@@ -10,24 +9,25 @@ import { Notices } from "./components/notices.tsx";
 import { Empty, Page } from "./components/page.tsx";
 import { Palette, searching } from "./components/palette.tsx";
 import { Sidebar } from "./components/sidebar.tsx";
+import { UnknownProject } from "./components/unknown_project.tsx";
 import { useCell } from "./state/cell.ts";
-import { connection, currentHost } from "./state/connection.ts";
-import { IS_REMOTE, offeredCode } from "./state/door.ts";
-import { useLive } from "./state/hooks.ts";
+import { connection, may } from "./state/connection.ts";
+import { IS_REMOTE, offeredCode } from "./state/endpoint.ts";
+import { useTools } from "./state/hooks.ts";
 import { pendingMove } from "./state/moves.ts";
 import { plan } from "./state/plan.ts";
 import { route } from "./state/route.ts";
 import { starting } from "./state/work.ts";
 import { Pair } from "./views/devices/pair.tsx";
-import { isWithheld, type ListedView, listedViews, VIEWS } from "./views/mod.ts";
+import { isWithheld, listedViews, VIEWS } from "./views/mod.ts";
 
-const StartDialog = lazy(async () => (await import("./views/agents/start_dialog.tsx")).StartDialog);
+const StartDialog = lazy(async () => (await import("./views/lazy_views.ts")).StartDialog);
 
 export function App(): JSX.Element {
   const { view } = useCell(route);
   const [move, start] = [useCell(pendingMove), useCell(starting)];
   const [isComposing, isSearching] = [useCell(composing), useCell(searching)];
-  const views = useViews();
+  const views = listedViews(useTools().data ?? []);
   useLayoutEffect(() => addEventListener("keydown", onShortcut), []);
   return (
     <>
@@ -47,21 +47,10 @@ export function App(): JSX.Element {
   );
 }
 
-/** The list of tools is long, so it waits until the plan is on screen. */
-function useViews(): [string, ListedView][] {
-  const { loaded } = useCell(plan);
-  const { data: tools = [] } = useLive(`tools ${loaded}`, async () => {
-    if (!loaded) return [];
-    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-    return (await currentHost().listTools()).map(({ name }) => name);
-  }, { topics: ["host.tools_changed"] });
-  return listedViews(tools);
-}
-
 function Content(): JSX.Element | null {
   const { view, subject } = useCell(route);
   const { state } = useCell(connection);
-  const { loaded, error, isAstray, project, boards } = useCell(plan);
+  const { loaded, error, isProjectUnknown, project, boards } = useCell(plan);
   const [crash] = useErrorBoundary();
   const code = useCell(offeredCode);
   if (IS_REMOTE && (state === "locked" || code)) return <Pair key={code} />;
@@ -76,7 +65,7 @@ function Content(): JSX.Element | null {
     );
   }
   if (!error && (!loaded || (project && !boards.has(project)))) return null;
-  if (isAstray) return <Astray />;
+  if (isProjectUnknown) return <UnknownProject />;
   if (isWithheld(view)) {
     return (
       <Page title="Not allowed">
@@ -98,7 +87,7 @@ function onShortcut(event: KeyboardEvent): void {
   const typing = (event.target as Element).closest("input, textarea, select, dialog");
   if (modified && event.key.toLowerCase() === "k") searching.set(!searching.value);
   else if (modified || event.altKey || typing) return;
-  else if (event.key === "c") composing.set(true);
+  else if (event.key === "c" && may("create_feature")) composing.set(true);
   else if (event.key === "/") document.querySelector<HTMLElement>("main [type=search]")?.focus();
   else if (!pressShortcut(event)) return;
   event.preventDefault();

@@ -28,7 +28,7 @@ interface WorkerEvents {
 const OFFLINE_PAGE = "/offline.html";
 const OFFLINE_STYLES = "/offline.css";
 /** A network that drops packets gives no error. */
-const PATIENCE_MS = 10_000;
+const TIMEOUT_MS = 10_000;
 
 self.addEventListener("install", (event) => {
   const keeping = caches.open("offline").then((cache) => cache.addAll([OFFLINE_PAGE, OFFLINE_STYLES]));
@@ -50,7 +50,7 @@ self.addEventListener("notificationclick", (event) => {
 
 /** A proxy answers 502 or 504 for a host that has stopped. */
 async function pageOrNotice(request: Request): Promise<Response> {
-  const silence = new Promise<undefined>((resolve) => setTimeout(() => resolve(undefined), PATIENCE_MS));
+  const silence = new Promise<undefined>((resolve) => setTimeout(() => resolve(undefined), TIMEOUT_MS));
   const page = await Promise.race([fetch(request).catch(() => undefined), silence]);
   return page && page.status !== 502 && page.status !== 504 ? page : await kept(OFFLINE_PAGE);
 }

@@ -28,7 +28,7 @@ export default {
   },
 } satisfies HostCommand;
 
-/** Values stay text, which the tool's own schema then mends. A flag that is repeated makes a list. */
+/** Values stay text, which the tool's own schema then coerces. A flag that is repeated makes a list. */
 function fromFlags(flags: HostInvocation["extra"]): Record<string, unknown> {
   const groups = Map.groupBy(flags, ([name]) => name.replaceAll("-", "_"));
   return Object.fromEntries(

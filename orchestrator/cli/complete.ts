@@ -5,7 +5,8 @@ import { flagsOf } from "./help.ts";
 import type { HostCommand, HostInvocation } from "./host_command.ts";
 import { isFlag, parseInvocation, splitName } from "./invocation.ts";
 
-const FILES = 3;
+/** The exit code that has the shell complete file names by itself. */
+const COMPLETE_FILES = 3;
 
 export default {
   usage: "SHELL LINE [WORD]",
@@ -15,7 +16,7 @@ export default {
     const { words: [, ...words], quoted } = splitLine(line);
     const current = words.pop() ?? "";
     const candidates = await candidatesFor(words, current, invocation);
-    if (candidates === "files") return FILES;
+    if (candidates === "files") return COMPLETE_FILES;
     // Bash replaces only what follows the last colon, equals sign or open quote, and inserts it as it is given.
     const kept = splitLine(line.slice(0, line.length - replaced.length)).words.at(-1)!.length;
     const lines = candidates

@@ -1,6 +1,7 @@
 import type { Plugin } from "../plugin/define_plugin.ts";
 import type { Host } from "../client/host.ts";
 import type { Instance } from "../local/attach.ts";
+import { userName } from "../local/home.ts";
 import { LocalClient } from "../local/local_client.ts";
 import { offeredEnvironment } from "../local/shared_environment.ts";
 import type { Place } from "../local/workspace.ts";
@@ -34,8 +35,7 @@ export async function asAgent<T>(place: Place, name: string | undefined, task: (
 
 /** Runs `task` as the person at this terminal. */
 export async function asPerson<T>(place: Place, task: (host: Host) => Promise<T>): Promise<T> {
-  const user = Deno.env.get("USER") || Deno.env.get("USERNAME") || "person";
-  return await run(place, PERSON_SHELL, { name: user }, task);
+  return await run(place, PERSON_SHELL, { name: userName() }, task);
 }
 
 /** Runs `task` as whoever typed the command: the person, or in a coding agent's shell that agent. */

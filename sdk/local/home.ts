@@ -9,6 +9,11 @@ export function userHome(): string {
   throw new OrchestraError("failed_precondition", "Cannot find your home folder: set HOME or ORCHESTRA_HOME");
 }
 
+/** The name under which the person at this machine acts. */
+export function userName(): string {
+  return Deno.env.get("USER") || Deno.env.get("USERNAME") || "person";
+}
+
 /** The folder of keys, settings, logs and caches. */
 export function orchestraHome(): string {
   return resolve(Deno.env.get("ORCHESTRA_HOME") || join(userHome(), ".orchestra"));

@@ -1,6 +1,6 @@
 /** Bundled into a page of the dashboard, where it opens a session with the dashboard's own code. */
 import { callTool, connection, stayConnected } from "../../web/state/connection.ts";
-import { DASHBOARD } from "../../web/state/door.ts";
+import { DASHBOARD } from "../../web/state/endpoint.ts";
 import { timeRounds, useDefaultTools } from "./every_tool.ts";
 import { useOtherTools } from "./other_tools.ts";
 

@@ -6,7 +6,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 export const SETTLE_MS = 500;
 
 /** Whether `subject` has been on the screen for long enough to have been seen. */
-export function useSettled(subject: unknown): boolean {
+function useSettled(subject: unknown): boolean {
   const [settled, setSettled] = useState<{ subject: unknown }>();
   useLayoutEffect(() => {
     setSettled(undefined);

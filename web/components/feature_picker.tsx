@@ -5,7 +5,7 @@ import { TextField } from "./form.tsx";
 import { StatusMark } from "./marks.tsx";
 import { matcherOf } from "./matcher.ts";
 
-const MOST_OFFERED = 5;
+const MAX_OFFERED = 5;
 
 /** A field of features' IDs, which offers the features that match what follows its last comma. */
 export function FeaturePicker(props: { label: string; value: string; onInput(value: string): void }): JSX.Element {
@@ -13,7 +13,7 @@ export function FeaturePicker(props: { label: string; value: string; onInput(val
   const { features } = useCell(plan);
   const chosen = value.slice(0, value.lastIndexOf(",") + 1);
   const typed = value.slice(chosen.length).trim();
-  const offered = typed ? features.filter(matcherOf(typed)).slice(0, MOST_OFFERED) : [];
+  const offered = typed ? features.filter(matcherOf(typed)).slice(0, MAX_OFFERED) : [];
   return (
     <div class="picker">
       <TextField {...props} hint="IDs with commas between, or words to find one" />

@@ -2,6 +2,7 @@
 import type { JSX } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import { useCell } from "../state/cell.ts";
+import { may } from "../state/connection.ts";
 import { blockersOf, type Feature, PRIORITIES, STATUS_NAMES, STATUSES } from "../state/feature.ts";
 import { useLive } from "../state/hooks.ts";
 import { callProject, listAll, plan } from "../state/plan.ts";
@@ -106,9 +107,11 @@ export function Filters(): JSX.Element {
           </button>
         )}
       </div>
-      <button type="button" class="primary end" onClick={() => composing.set(true)}>
-        <Icon name="plus" />New feature
-      </button>
+      {may("create_feature") && (
+        <button type="button" class="primary end" onClick={() => composing.set(true)}>
+          <Icon name="plus" />New feature
+        </button>
+      )}
     </>
   );
 }

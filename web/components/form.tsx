@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { SETTLE_MS } from "./decision.tsx";
 
-/** Ctrl-Enter submits it from any field. A quick second submission with nothing typed between is a slip, and is dropped. */
+/** Ctrl-Enter submits it from any field. A quick second submission with nothing typed between is dropped. */
 export function Form(props: { onSubmit(): void; class?: string; children: ComponentChildren }): JSX.Element {
   const submittedAt = useRef(-Infinity);
   return (
@@ -52,16 +52,18 @@ interface SelectProps<Option> {
   /** The text of an added choice whose value is empty. */
   none?: string;
   names?: Record<string, string>;
+  disabled?: boolean;
   onChange(value: Option): void;
 }
 
 export function Select<Option extends string>(
-  { label, value, options, none, names, onChange }: SelectProps<Option>,
+  { label, value, options, none, names, disabled, onChange }: SelectProps<Option>,
 ): JSX.Element {
   return (
     <select
       aria-label={label}
       value={value}
+      disabled={disabled}
       data-set={value !== ""}
       onChange={(event) => onChange(event.currentTarget.value as Option)}
     >

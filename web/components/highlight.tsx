@@ -1,4 +1,4 @@
-/** Code as coloured elements. Only views that load on demand import this. */
+/** Code as coloured elements. The board must not import this, since it is large. */
 import type { ComponentChildren } from "preact";
 import { parse } from "sugar-high/core";
 import { lang, languages } from "sugar-high/lang";

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 
 /** Strokes on a grid of 16. */
 const PATHS = {
+  logo: "M2.5 6.5v3M6.2 3v10M9.8 5v6M13.5 7v2",
   board: "M2.5 2.5h4v11h-4zM9.5 2.5h4v7h-4z",
   list: "M2.5 4h11M2.5 8h11M2.5 12h11",
   inbox: "M2 9l2-6h8l2 6v4H2zM2 9h3.5l1 2h3l1-2H14",

@@ -9,18 +9,18 @@ import { Form, TextField } from "./form.tsx";
 import { Icon } from "./icon.tsx";
 import { StatusMark } from "./marks.tsx";
 
-/** Beside the card: what a gate lacks, and a field for the evidence or reason that the step needs. */
+/** Beside the card: the gates' unmet conditions, and a field for the evidence or reason that the step needs. */
 export function MoveDialog({ move }: { move: PendingMove }): JSX.Element {
   const { feature: { id }, to, step, refusal, anchor } = move;
   const [text = "", setText] = useDraft<string>(`move ${id} ${to}`);
   const { busy, error, run } = useAction();
   const { data: missing = [] } = useLive(id, async () => {
-    if (!step?.advances) return [];
+    if (step?.tool !== "advance_feature") return [];
     const { missing = [] } = await callProject("get_workflow_status", { id });
-    return missing.filter((lack) => !lack.startsWith("evidence"));
+    return missing.filter((condition) => !condition.startsWith("evidence"));
   });
   const refused = (error ?? refusal)?.replace(/^Cannot [^:]+: /, "");
-  const lacks = refused && refused !== missing.join("; ") ? [refused] : missing;
+  const unmet = refused && refused !== missing.join("; ") ? [refused] : missing;
   const close = (): void => pendingMove.set(undefined);
 
   async function submit(): Promise<void> {
@@ -37,12 +37,12 @@ export function MoveDialog({ move }: { move: PendingMove }): JSX.Element {
           <StatusMark status={to} />
           {heading}
         </h2>
-        {lacks.length > 0 && (
-          <div class="lacks" role="alert">
-            {lacks.map((lack) => (
-              <p key={lack}>
+        {unmet.length > 0 && (
+          <div class="unmet-conditions" role="alert">
+            {unmet.map((condition) => (
+              <p key={condition}>
                 <Icon name="lock" />
-                <span>{lack}</span>
+                <span>{condition}</span>
               </p>
             ))}
           </div>

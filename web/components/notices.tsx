@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useCell } from "../state/cell.ts";
 import { connection } from "../state/connection.ts";
-import { IS_REMOTE } from "../state/door.ts";
+import { IS_REMOTE } from "../state/endpoint.ts";
 import { plan } from "../state/plan.ts";
 import { Icon } from "./icon.tsx";
 import { Notifications } from "./notifications.tsx";

@@ -1,8 +1,8 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Cell, useCell } from "../state/cell.ts";
-import { currentHost } from "../state/connection.ts";
-import { useLive } from "../state/hooks.ts";
+import { may } from "../state/connection.ts";
+import { useTools } from "../state/hooks.ts";
 import { plan } from "../state/plan.ts";
 import { linkTo, navigate } from "../state/route.ts";
 import { switchTheme } from "../state/theme.ts";
@@ -13,7 +13,7 @@ import { StatusMark } from "./marks.tsx";
 import { matcherOf } from "./matcher.ts";
 import { composing } from "./new_feature.tsx";
 
-const MOST_OF_A_KIND = 12;
+const MAX_PER_KIND = 12;
 
 export const searching = new Cell(false);
 
@@ -29,8 +29,9 @@ export function Palette({ views }: { views: [name: string, { title: string; icon
   const [query, setQuery] = useState("");
   const [position, setPosition] = useState(0);
   const { features, byId, projects } = useCell(plan);
-  const found = useFullText(query, MOST_OF_A_KIND) ?? [];
-  const { data: tools = [] } = useLive("tools", () => currentHost().listTools(), { topics: [] });
+  const found = useFullText(query, MAX_PER_KIND) ?? [];
+  const { data: tools = [] } = useTools();
+  const hasConsole = views.some(([name]) => name === "console");
 
   const action = (icon: IconName, label: string, hint: string, run: () => void): Choice => ({
     mark: <Icon name={icon} />,
@@ -44,20 +45,22 @@ export function Palette({ views }: { views: [name: string, { title: string; icon
     : [];
   const choices = [
     ...[
-      action("plus", "New feature", "C", () => composing.set(true)),
-      action("plus", "New project", "Project", go(linkTo("settings", "new"))),
+      ...may("create_feature") ? [action("plus", "New feature", "C", () => composing.set(true))] : [],
+      ...may("create_project") ? [action("plus", "New project", "Project", go(linkTo("settings", "new")))] : [],
       ...views.map(([name, { title, icon }]) => action(icon, `Go to ${title}`, "View", go(linkTo(name)))),
       ...(projects.length > 1 ? projects : []).map(({ slug, name }) =>
         action("board", `Switch to ${name}`, "Project", go(linkTo("board", "", { project: slug })))
       ),
       action("theme", "Switch between light and dark", "Theme", switchTheme),
     ].filter(fits),
-    ...[...new Set(matching)].slice(0, MOST_OF_A_KIND).map(({ id, title, status }) => ({
+    ...[...new Set(matching)].slice(0, MAX_PER_KIND).map(({ id, title, status }) => ({
       mark: <StatusMark status={status} />,
       ...{ label: title, hint: id, run: go(linkTo("features", id)) },
     })),
-    ...(query ? tools : []).map(({ name }) => action("console", `Run ${name}`, "Tool", go(linkTo("console", name))))
-      .filter(fits).slice(0, MOST_OF_A_KIND),
+    ...(query && hasConsole ? tools : []).map(({ name }) =>
+      action("console", `Run ${name}`, "Tool", go(linkTo("console", name)))
+    )
+      .filter(fits).slice(0, MAX_PER_KIND),
   ];
   const active = Math.min(position, choices.length - 1);
   useEffect(() => void document.getElementById(`choice-${active}`)?.scrollIntoView({ block: "nearest" }), [active]);

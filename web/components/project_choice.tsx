@@ -4,6 +4,7 @@ import { connection } from "../state/connection.ts";
 import { plan } from "../state/plan.ts";
 import { linkTo, navigate } from "../state/route.ts";
 import { Select } from "./form.tsx";
+import { Icon } from "./icon.tsx";
 
 /** The project's name or, with several, a choice that leads to `view` in the chosen one. */
 export function ProjectChoice({ view }: { view: string }): JSX.Element {
@@ -11,7 +12,9 @@ export function ProjectChoice({ view }: { view: string }): JSX.Element {
   const { projects, project = "" } = useCell(plan);
   return (
     <div class="brand">
-      <img src="/icon.svg" alt="" width="22" height="22" />
+      <span class="logo">
+        <Icon name="logo" />
+      </span>
       {projects.length > 1
         ? (
           <Select

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { connection } from "../state/connection.ts";
+import { connection, may } from "../state/connection.ts";
 import { composing } from "./new_feature.tsx";
 import { Empty } from "./page.tsx";
 
@@ -24,7 +24,9 @@ export function Welcome(): JSX.Element {
   return (
     <Empty icon="agents" title="Connect an agent to begin">
       <ConnectSteps />
-      <button type="button" onClick={() => composing.set(true)}>Or write the first feature yourself</button>
+      {may("create_feature") && (
+        <button type="button" onClick={() => composing.set(true)}>Or write the first feature yourself</button>
+      )}
     </Empty>
   );
 }

@@ -61,10 +61,7 @@ function openWindow(): void {
   app.set_accels_for_action("window.close", ["<Control>q", "<Control>w"]);
 
   if (firstRoot) pages.say("Opening…");
-  else {pages.say(
-      "No workspace is open",
-      "Run <tt>orchestra app</tt> in a project's folder, and it will be listed here.",
-    );}
+  else pages.say("No workspace is open", "Run <tt>orchestra app</tt> in a project's folder to list it here.");
   window.set_content(layOut(sidebar, pages));
   listen(hear, () => app.quit());
   tell({ kind: "ready" });

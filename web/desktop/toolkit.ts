@@ -4,9 +4,9 @@ import type GioTypes from "@girs/gio-2.0";
 import type GLibTypes from "@girs/glib-2.0";
 import type GtkTypes from "@girs/gtk-4.0";
 
-export type { AdwTypes, GioTypes, GtkTypes };
+export type { GtkTypes };
 
-export interface PolicyDecision {
+interface PolicyDecision {
   /** Only a decision about a navigation has this. */
   get_navigation_action?(): { get_request(): { uri: string }; is_user_gesture(): boolean };
   ignore(): void;
@@ -15,7 +15,6 @@ export interface PolicyDecision {
 export type WebView = GtkTypes.Widget & {
   title: string | null;
   load_uri(uri: string): void;
-  reload(): void;
   connect(signal: "decide-policy", decide: (view: WebView, decision: PolicyDecision) => boolean): number;
 };
 

@@ -1,10 +1,11 @@
-import { knock } from "../state/door.ts";
-import { doorOf, loadPairing } from "./pairing.ts";
+import { fetchJson } from "../state/endpoint.ts";
+import { endpointOf, loadPairing } from "./pairing.ts";
 
 /** Shows how many items the inbox has. With no host to ask, it shows nothing. */
 export async function refreshBadge(): Promise<void> {
   const pairing = await loadPairing();
-  const waiting = pairing && await knock<{ total: number }>(doorOf(pairing), "POST", "waiting").catch(() => undefined);
+  const waiting = pairing &&
+    await fetchJson<{ total: number }>(endpointOf(pairing), "POST", "waiting").catch(() => undefined);
   await showBadge(waiting?.total);
 }
 

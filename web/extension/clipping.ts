@@ -1,4 +1,5 @@
 /** What is taken from the page in front of the person, and only when they ask. */
+import { fenceFor } from "../components/fence.ts";
 
 export interface Clipping {
   title: string;
@@ -32,8 +33,7 @@ export function captureScreenshot(): Promise<string> {
 
 /** A stranger wrote the page, so its words are quoted as code, and can never become the feature's own markup. */
 export function describe({ address, selection }: Clipping): string {
-  const longestRun = (selection.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
-  const fence = "`".repeat(longestRun + 1);
+  const fence = fenceFor(selection);
   const source = address.trim() && `From <${address.trim().replace(/[<>\s]/g, encodeURIComponent)}>`;
   const quotation = selection.trim() && `${fence}text\n${selection.trim()}\n${fence}`;
   return [source, quotation].filter(Boolean).join("\n\n");

@@ -6,7 +6,7 @@ import { Empty, Problem } from "../components/page.tsx";
 import { useAction } from "../state/hooks.ts";
 import { activeTab } from "./clipping.ts";
 import { codeOf } from "./code.ts";
-import { askConsent, beginPairing, dashboardAt, noHostAt, type Pairing, standingOf, unpair } from "./pairing.ts";
+import { askConsent, beginPairing, dashboardAt, noHostAt, type Pairing, pairingStateOf, unpair } from "./pairing.ts";
 
 const POLL_MS = 1000;
 
@@ -29,12 +29,12 @@ export function Pair(): JSX.Element {
 }
 
 export function AwaitingConsent({ pairing }: { pairing: Pairing }): JSX.Element {
-  const [standing, setStanding] = useState("asking");
+  const [state, setState] = useState("asking");
   useEffect(() => {
-    const timer = setInterval(() => standingOf(pairing).then(setStanding), POLL_MS);
+    const timer = setInterval(() => pairingStateOf(pairing).then(setState), POLL_MS);
     return () => clearInterval(timer);
   }, []);
-  if (standing === "refused") {
+  if (state === "refused") {
     return (
       <Empty icon="lock" title="The pairing was refused in the dashboard">
         <button type="button" onClick={unpair}>Start again</button>
@@ -43,7 +43,7 @@ export function AwaitingConsent({ pairing }: { pairing: Pairing }): JSX.Element 
   }
   return (
     <Empty icon="lock" title="Allow it in the dashboard">
-      {standing === "unreachable" && <Problem message={noHostAt(pairing.origin)} />}
+      {state === "unreachable" && <Problem message={noHostAt(pairing.origin)} />}
       <p>The dashboard at {pairing.origin} should show this code:</p>
       <pre class="code">{codeOf(pairing.key)}</pre>
       <div class="row">

@@ -1,6 +1,6 @@
 /// <reference types="@types/chrome" />
 /** Which host this extension belongs to. It makes its own token, and shows a host only the token's hash. */
-import type { Door } from "../state/door.ts";
+import type { Endpoint } from "../state/endpoint.ts";
 
 export interface Pairing {
   origin: string;
@@ -52,14 +52,14 @@ export async function beginPairing(address: string): Promise<void> {
   // By default a script in a visited page's process could read the storage.
   await chrome.storage.local.setAccessLevel({ accessLevel: "TRUSTED_CONTEXTS" });
   const pairing = { origin, token, key };
-  if (await standingOf(pairing) === "unreachable") throw new Error(noHostAt(origin));
+  if (await pairingStateOf(pairing) === "unreachable") throw new Error(noHostAt(origin));
   // A pasted link may sign the dashboard in. Its fragment is passed on, and not kept.
   await askConsent(pairing, /#.*/.exec(address.trim())?.[0]);
   await chrome.storage.local.set({ pairing });
 }
 
 /** How a pairing that has not been allowed stands at its host. */
-export async function standingOf({ origin, key }: Pairing): Promise<"asking" | "refused" | "unreachable"> {
+export async function pairingStateOf({ origin, key }: Pairing): Promise<"asking" | "refused" | "unreachable"> {
   const answer = await fetch(`${origin}/chrome/pairings/${key}`, {
     method: "POST",
     signal: AbortSignal.timeout(ANSWER_MS),
@@ -76,6 +76,6 @@ export async function askConsent({ origin, key }: Pairing, fragment = ""): Promi
   await chrome.tabs.create({ url: `${origin}/extension?extension=${chrome.runtime.id}&key=${key}${fragment}` });
 }
 
-export function doorOf({ origin, token }: Pairing): Door {
+export function endpointOf({ origin, token }: Pairing): Endpoint {
   return { plugin: "ui.chrome", base: `${origin}/chrome`, token: () => token };
 }

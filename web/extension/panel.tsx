@@ -5,10 +5,10 @@ import { connection, stayConnected } from "../state/connection.ts";
 import { followInbox, inbox } from "../state/inbox.ts";
 import { followPlan } from "../state/plan.ts";
 import { followLinks } from "../state/route.ts";
-import { ignoreSlips } from "../state/slips.ts";
+import { ignoreStrayInput } from "../state/stray_input.ts";
 import { refreshBadge, showBadge } from "./badge.ts";
 import { Pair } from "./pair.tsx";
-import { doorOf, loadPairing, reportEnded } from "./pairing.ts";
+import { endpointOf, loadPairing, reportEnded } from "./pairing.ts";
 import { SidePanel } from "./side_panel.tsx";
 
 // Everything that the page holds belongs to one pairing, so another starts it afresh.
@@ -19,8 +19,8 @@ inbox.listen(({ length }) => showBadge(length));
 
 const pairing = await loadPairing();
 if (pairing) {
-  stayConnected(doorOf(pairing));
-  ignoreSlips();
+  stayConnected(endpointOf(pairing));
+  ignoreStrayInput();
   followLinks();
   followPlan();
   followInbox();

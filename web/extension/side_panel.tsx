@@ -1,13 +1,13 @@
 import type { ComponentType, JSX } from "preact";
 import { useState } from "preact/hooks";
-import { Astray } from "../components/astray.tsx";
+import { InboxBadge } from "../components/badges.tsx";
 import { Icon } from "../components/icon.tsx";
-import { InboxBadge } from "../components/inbox_badge.tsx";
 import { MoveDialog } from "../components/move_dialog.tsx";
 import { composing, NewFeature } from "../components/new_feature.tsx";
 import { Notices } from "../components/notices.tsx";
 import { Problem } from "../components/page.tsx";
 import { ProjectChoice } from "../components/project_choice.tsx";
+import { UnknownProject } from "../components/unknown_project.tsx";
 import { useCell } from "../state/cell.ts";
 import { connection } from "../state/connection.ts";
 import { useAction } from "../state/hooks.ts";
@@ -28,7 +28,7 @@ const VIEWS = new Map<string, ComponentType<{ subject: string }>>([["review", In
 
 export function SidePanel({ pairing }: { pairing: Pairing }): JSX.Element {
   const { state } = useCell(connection);
-  const { loaded, isAstray } = useCell(plan);
+  const { loaded, isProjectUnknown } = useCell(plan);
   const { view, subject } = useCell(route);
   const [move, isComposing, start] = [useCell(pendingMove), useCell(composing), useCell(starting)];
   const [clipping, setClipping] = useState<Clipping>();
@@ -62,7 +62,7 @@ export function SidePanel({ pairing }: { pairing: Pairing }): JSX.Element {
       </header>
       <main>
         <Notices />
-        {isAstray ? <Astray /> : loaded && <View key={view} subject={subject} />}
+        {isProjectUnknown ? <UnknownProject /> : loaded && <View key={view} subject={subject} />}
       </main>
       {move && <MoveDialog move={move} />}
       {start && <StartDialog {...start} />}

@@ -4,7 +4,7 @@ import type { Event, Host, RequestOptions } from "@orchestra/sdk/client";
 import type { DeviceTicket, Rights } from "../../plugins/transport/team/contract.ts";
 import { Cell } from "./cell.ts";
 import { dial, join, joinAsDevice, type Transport, type WebTicket } from "./dial.ts";
-import { type Door, IS_REMOTE, knock, openSocket } from "./door.ts";
+import { type Endpoint, fetchJson, IS_REMOTE, openSocket } from "./endpoint.ts";
 import type { Input, Result, ToolName } from "./tools.ts";
 
 export interface Connection {
@@ -16,7 +16,7 @@ export interface Connection {
   /** The host's HTTP address. */
   origin?: string;
   /** What a paired device may do. The host's own browser has no limits. */
-  rights?: Rights;
+  rights?: Rights & Pick<DeviceTicket, "tools">;
 }
 
 /** `missed` means that events were lost before these, so whatever is shown must be read again. */
@@ -44,6 +44,11 @@ export function currentHost(): Host {
   throw new OrchestraError("unavailable", "The host is not connected. Try again when it is back");
 }
 
+/** Whether this device's role may call a tool. A control is shown only if so, and the host checks the call anyway. */
+export function may(tool: ToolName): boolean {
+  return connection.value.rights?.tools.includes(tool) ?? true;
+}
+
 /** Calls a tool as the person at this browser. Its name gives the types of its arguments and its result. */
 export async function callTool<Name extends ToolName>(
   name: Name,
@@ -53,11 +58,11 @@ export async function callTool<Name extends ToolName>(
   return JSON.parse(await currentHost().callToolJson(name, args, options));
 }
 
-export async function stayConnected(door: Door): Promise<never> {
-  const connect = IS_REMOTE ? connectAsDevice : connectOnce;
+export async function stayConnected(endpoint: Endpoint): Promise<never> {
+  const connect = IS_REMOTE ? connectAsDevice : connectLocally;
   while (true) {
-    const locked = !door.token() ||
-      await connect(door).then(() => false, (error) => hasCode(error, "permission_denied"));
+    const locked = !endpoint.token() ||
+      await connect(endpoint).then(() => false, (error) => hasCode(error, "permission_denied"));
     firstTicket.resolve();
     const state = locked ? "locked" : "lost";
     if (state !== connection.value.state) {
@@ -68,10 +73,11 @@ export async function stayConnected(door: Door): Promise<never> {
 }
 
 /** Resolves when the connection has ended. */
-async function connectAsDevice(door: Door): Promise<void> {
+async function connectAsDevice(endpoint: Endpoint): Promise<void> {
   firstTicket.resolve();
-  const { user, workspace, device: rights } = await knock<DeviceTicket>(door, "POST", "ticket");
-  const host = await joinAsDevice(door);
+  const { user, workspace, device, tools } = await fetchJson<DeviceTicket>(endpoint, "POST", "ticket");
+  const rights = { ...device, tools };
+  const host = await joinAsDevice(endpoint);
   const { session } = host.link;
   try {
     await host.subscribe({ topics: ["*"], listener: (events, missed) => news.set({ events, missed }) });
@@ -84,21 +90,21 @@ async function connectAsDevice(door: Door): Promise<void> {
 }
 
 /** Resolves when the connection has ended. */
-async function connectOnce(door: Door): Promise<void> {
-  const ticket = await knock<WebTicket>(door, "POST", "ticket");
+async function connectLocally(endpoint: Endpoint): Promise<void> {
+  const ticket = await fetchJson<WebTicket>(endpoint, "POST", "ticket");
   const { promise: ended, resolve: end } = Promise.withResolvers<void>();
   const lifelineToken = crypto.randomUUID();
-  const lifeline = openSocket(door, `lifeline/${lifelineToken}`);
+  const lifeline = openSocket(endpoint, `lifeline/${lifelineToken}`);
   const held = new Promise((resolve) => lifeline.onopen = resolve);
   lifeline.onclose = () => end();
   let over = false;
   let reachedByUdp = false;
 
   async function adopt(transport: Transport): Promise<void> {
-    const session = await dial(door, transport, ticket);
+    const session = await dial(endpoint, transport, ticket);
     ended.then(() => session.close());
     await held;
-    const host = await join(door, session, ticket, lifelineToken);
+    const host = await join(endpoint, session, ticket, lifelineToken);
     const isCurrent = (): boolean => connection.value.host === host;
     await host.subscribe({
       topics: ["*"],
@@ -109,7 +115,7 @@ async function connectOnce(door: Door): Promise<void> {
     const before = connection.value.host?.link.session;
     if (before) setTimeout(() => before.close(), HANDOVER_MS);
     const { user, workspace } = ticket;
-    connection.set({ state: "live", transport, host, user, workspace, origin: new URL(door.base).origin });
+    connection.set({ state: "live", transport, host, user, workspace, origin: new URL(endpoint.base).origin });
     session.closed.then(() => isCurrent() && end());
     news.set({ events: [], missed: true });
   }

@@ -11,7 +11,7 @@ import {
   socketSession,
   type Ticket,
 } from "@orchestra/sdk/client";
-import { type Door, IS_REMOTE, openSocket, PATIENCE_MS } from "./door.ts";
+import { type Endpoint, IS_REMOTE, openSocket, TIMEOUT_MS } from "./endpoint.ts";
 
 const HEARTBEAT_MS = 10_000;
 
@@ -22,16 +22,16 @@ export interface WebTicket extends Ticket {
   workspace: string;
 }
 
-export function dial(door: Door, transport: Transport, { port, serverHash }: Ticket): Promise<Session> {
-  return transport === "WebTransport" ? dialWebTransport(port, serverHash) : dialSocket(door);
+export function dial(endpoint: Endpoint, transport: Transport, { port, serverHash }: Ticket): Promise<Session> {
+  return transport === "WebTransport" ? dialWebTransport(port, serverHash) : dialSocket(endpoint);
 }
 
 /** A paired device's session. The host has registered for it, and only a question shows that the network has gone. */
-export async function joinAsDevice(door: Door): Promise<Host> {
-  const session = await dialSocket(door);
+export async function joinAsDevice(endpoint: Endpoint): Promise<Host> {
+  const session = await dialSocket(endpoint);
   const host = Host.over(session);
   serveHandlers(session, host);
-  const check = (): unknown => host.request("health", {}, { timeoutMs: PATIENCE_MS }).catch(() => session.close());
+  const check = (): unknown => host.request("health", {}, { timeoutMs: TIMEOUT_MS }).catch(() => session.close());
   const timer = setInterval(() => document.hidden || check(), HEARTBEAT_MS);
   const listening = new AbortController();
   document.addEventListener("visibilitychange", () => document.hidden || check(), { signal: listening.signal });
@@ -43,19 +43,19 @@ export async function joinAsDevice(door: Door): Promise<Host> {
   return host;
 }
 
-function dialSocket(door: Door): Promise<Session> {
+function dialSocket(endpoint: Endpoint): Promise<Session> {
   return new Promise((resolve, reject) => {
-    const socket = openSocket(door, "session");
-    setTimeout(() => socket.readyState === WebSocket.CONNECTING && IS_REMOTE && socket.close(), PATIENCE_MS);
+    const socket = openSocket(endpoint, "session");
+    setTimeout(() => socket.readyState === WebSocket.CONNECTING && IS_REMOTE && socket.close(), TIMEOUT_MS);
     socket.onopen = () => resolve(socketSession(socket, "dialling"));
     socket.onclose = () => reject(new OrchestraError("unavailable", "The host does not answer"));
   });
 }
 
-export async function join(door: Door, session: Session, ticket: WebTicket, lifeline: string): Promise<Host> {
+export async function join(endpoint: Endpoint, session: Session, ticket: WebTicket, lifeline: string): Promise<Host> {
   const host = Host.over(session);
   serveHandlers(session, host);
-  const manifest = manifestOf({ id: door.plugin, version: VERSION, needs: BROWSER_NEEDS });
+  const manifest = manifestOf({ id: endpoint.plugin, version: VERSION, needs: BROWSER_NEEDS });
   await register(session, { ...manifest, instance: { name: ticket.user }, lifeline }, ticket);
   return host;
 }

@@ -1,7 +1,7 @@
 import type { Status } from "../../plugins/tools/features/contract.ts";
 import type { Feature } from "./feature.ts";
 import { useLive } from "./hooks.ts";
-import { callProject } from "./plan.ts";
+import { callProject, firstPaint } from "./plan.ts";
 
 /** A claim lapses with no event. */
 const POLL_MS = 5000;
@@ -15,5 +15,6 @@ export function isAbandoned({ status, assignee }: Feature, gone: string[]): bool
 
 /** The holders of work under way who are no longer there. */
 export function useGone(): string[] {
-  return useLive("gone", () => callProject("get_project_status", {}), { everyMs: POLL_MS }).data?.gone ?? [];
+  const read = () => firstPaint.then(() => callProject("get_project_status", {}));
+  return useLive("gone", read, { everyMs: POLL_MS }).data?.gone ?? [];
 }

@@ -1,7 +1,9 @@
 import { useLayoutEffect, useReducer, useRef, useState } from "preact/hooks";
 import { messageOf } from "@orchestra/sdk/base";
+import type { ToolDefinition } from "../../proto/mod.ts";
 import { useCell } from "./cell.ts";
-import { plan } from "./plan.ts";
+import { currentHost } from "./connection.ts";
+import { firstPaint, plan } from "./plan.ts";
 import { type Live, watch, type WatchOptions } from "./watch.ts";
 
 export interface LiveOptions extends WatchOptions {
@@ -18,6 +20,11 @@ export function useLive<T>(key: string, load: () => Promise<T>, options: LiveOpt
       setLive((last) => ({ data: last.subject === subject ? last.data : undefined, ...next, subject }));
     }), [subject, options.again]);
   return live.subject === subject ? live : {};
+}
+
+/** The tools that this tab may call. Their list is long, so it waits until the board is on screen. */
+export function useTools(): Live<ToolDefinition[]> {
+  return useLive("tools", () => firstPaint.then(() => currentHost().listTools()), { topics: ["host.tools_changed"] });
 }
 
 export interface Action {

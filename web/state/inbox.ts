@@ -2,7 +2,7 @@
 import type { PermissionRequest, RunStatus } from "../../plugins/tools/agents/contract.ts";
 import { Cell } from "./cell.ts";
 import { type Feature, PRIORITIES } from "./feature.ts";
-import { type Approved, followLandings, landings } from "./landings.ts";
+import { type Approved, followLandings, isStuck, landings } from "./landings.ts";
 import { type Board, plan } from "./plan.ts";
 import { linkTo } from "./route.ts";
 import { followWork, isUnderWay, work } from "./work.ts";
@@ -35,6 +35,11 @@ export function linkToItem({ project, subject }: Pick<InboxItem, "project" | "su
   return linkTo("review", subject, { project });
 }
 
+/** The ID of the feature that an item is about, or a plan's label. */
+export function idOf(item: InboxItem): string {
+  return item.kind === "request" ? item.request.id : item.subject;
+}
+
 export function followInbox(): void {
   const gather = (): void => inbox.set(itemsOf(plan.value.boards, landings.value, work.value));
   for (const source of [plan, landings, work]) source.listen(gather);
@@ -43,10 +48,10 @@ export function followInbox(): void {
 }
 
 function itemsOf(boards: ReadonlyMap<string, Board>, approved: Approved[], run?: RunStatus): InboxItem[] {
-  const requests = (isUnderWay(run) ? run!.requests : []).map((request): InboxItem => (
-    { kind: "request", project: run!.project, subject: `request-${request.number}`, title: request.action, request }
+  const requests = !isUnderWay(run) ? [] : run.requests.map((request): InboxItem => (
+    { kind: "request", project: run.project, subject: `request-${request.number}`, title: request.action, request }
   ));
-  const stuck = approved.filter(({ state }) => state === "blocked" || state === "unconfirmed")
+  const stuck = approved.filter(isStuck)
     .filter(({ project, id }) => boards.get(project)?.byId.get(id)?.status === "approved")
     .map((landing): InboxItem => (
       { kind: "landing", project: landing.project, subject: landing.id, title: landing.title, landing }

@@ -1,6 +1,6 @@
 /** What the dashboard does as an installed app: its service worker, its icon's badge, and a desktop's notifications. */
 import { connection } from "./connection.ts";
-import { IS_REMOTE } from "./door.ts";
+import { IS_REMOTE } from "./endpoint.ts";
 import { inbox, type InboxItem, linkToItem } from "./inbox.ts";
 import { plan } from "./plan.ts";
 import { navigate } from "./route.ts";

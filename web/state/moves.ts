@@ -2,6 +2,7 @@
 import type { Status } from "../../plugins/tools/features/contract.ts";
 import { messageOf } from "@orchestra/sdk/base";
 import { Cell } from "./cell.ts";
+import { may } from "./connection.ts";
 import { type Feature, STATUS_NAMES } from "./feature.ts";
 import { callProject } from "./plan.ts";
 import { linkTo, navigate } from "./route.ts";
@@ -29,12 +30,11 @@ export function forwardOf({ status, commit }: Feature): Status | undefined {
 }
 
 export interface Step {
-  /** Makes the move. `text` is the answer to `asks`. */
-  take(id: string, text?: string): Promise<unknown>;
+  tool: "advance_feature" | "reject_feature" | "submit_review" | "unassign_feature";
+  /** The tool's arguments besides the ID. `text` is the answer to `asks`. */
+  argumentsOf?(text?: string): object;
   /** The label of the text that the step needs from the person. */
   asks?: string;
-  /** It goes through `advance_feature`, whose unmet conditions can be shown beforehand. */
-  advances?: boolean;
 }
 
 /** A move that needs more from the person, or was refused. */
@@ -59,6 +59,7 @@ export async function move(feature: Feature, to: Status, origin: Element): Promi
   const step = stepFor(feature, to);
   const pending = { feature, to, step, anchor: origin.getBoundingClientRect() };
   if (!step) return pendingMove.set({ ...pending, refusal: noWay(feature) });
+  if (!may(step.tool)) return pendingMove.set({ ...pending, step: undefined, refusal: "Your role does not allow it" });
   if (step.asks) return pendingMove.set(pending);
   await takeStep(pending).catch((error) => pendingMove.set({ ...pending, refusal: messageOf(error) }));
 }
@@ -67,33 +68,34 @@ export async function takeStep({ feature: { id, status }, to, step }: PendingMov
   // advance_feature goes on from wherever the feature is, and an agent may have moved it while the person typed.
   const { feature: now } = await callProject("get_feature", { id });
   if (now.status !== status) throw new Error(`It has moved to ${STATUS_NAMES[now.status]} in the meantime`);
-  await step!.take(id, text);
+  await callProject(step!.tool, { id, ...step!.argumentsOf?.(text) });
   lastMoved.set({ id, to });
 }
 
-function stepFor(feature: Feature, to: Status): Step | undefined {
-  const { status, assignee } = feature;
+/** Whether there is such a move, and this device's role may make it. */
+export function mayMove(feature: Feature, to: Status): boolean {
+  const step = stepFor(feature, to);
+  return step !== undefined && may(step.tool);
+}
+
+function stepFor({ status, assignee }: Feature, to: Status): Step | undefined {
   if (to === "rejected") {
-    return {
-      asks: "Why is it dropped?",
-      take: (id, reason = "") => callProject("reject_feature", { id, reason }),
-    };
+    return { tool: "reject_feature", asks: "Why is it dropped?", argumentsOf: (reason) => ({ reason }) };
   }
-  if (to === BACKWARD[status] && to === "todo") {
-    return assignee ? { take: (id) => callProject("unassign_feature", { id }) } : undefined;
-  }
+  if (to === BACKWARD[status] && to === "todo") return assignee ? { tool: "unassign_feature" } : undefined;
   if (to === BACKWARD[status]) {
     return {
+      tool: "submit_review",
       asks: "What should change?",
-      take: (id, note) => callProject("submit_review", { id, verdict: "needs-edits", note }),
+      argumentsOf: (note) => ({ verdict: "needs-edits", note }),
     };
   }
   if (to !== FORWARD[status]) return undefined;
   const question = to === "in-testing" ? "what changed?" : to === "in-review" && "how was it tested?";
   return {
-    advances: true,
+    tool: "advance_feature",
     asks: question ? `Evidence: ${question}` : undefined,
-    take: (id, evidence) => callProject("advance_feature", { id, evidence }),
+    argumentsOf: (evidence) => ({ evidence }),
   };
 }
 

@@ -1,6 +1,7 @@
 /** The order of work, and changing it by dragging or with Shift and an arrow. */
 import type { JSX } from "preact";
 import { messageOf } from "@orchestra/sdk/base";
+import { may } from "./connection.ts";
 import { type Feature, isOpen, PRIORITIES } from "./feature.ts";
 import { pendingMove } from "./moves.ts";
 import { callProject } from "./plan.ts";
@@ -23,7 +24,7 @@ export function byOrderOfWork(a: Feature, b: Feature): number {
 export function dragEventsOf(feature: Feature, takes: (dragged: Feature) => boolean): RowEvents {
   function sideOf({ currentTarget, clientY }: DragEvent): Side | undefined {
     const dragged = dragging.now?.feature;
-    if (!dragged || dragged.id === feature.id || !isOpen(feature) || !takes(dragged)) return undefined;
+    if (!dragged || dragged.id === feature.id || !canOrder(feature) || !takes(dragged)) return undefined;
     const { top, height } = (currentTarget as Element).getBoundingClientRect();
     return clientY < top + height / 2 ? "before" : "after";
   }
@@ -50,13 +51,17 @@ export function dragEventsOf(feature: Feature, takes: (dragged: Feature) => bool
 /** Shift with Up or Down moves a row's feature past its neighbour. */
 export function orderByKey(event: KeyboardEvent, feature: Feature): void {
   const side = event.key === "ArrowUp" ? "before" : event.key === "ArrowDown" && "after";
-  if (!side || !event.shiftKey || !isOpen(feature)) return;
+  if (!side || !event.shiftKey || !canOrder(feature)) return;
   event.preventDefault();
   const link = event.currentTarget as HTMLElement;
   const row = link.closest("li")![side === "before" ? "previousElementSibling" : "nextElementSibling"];
   const other = row?.querySelector("a")?.dataset.id;
   // An element that is moved loses the focus.
   if (other) place(feature, side, other, link).then(() => requestAnimationFrame(() => link.focus()));
+}
+
+function canOrder(feature: Feature): boolean {
+  return isOpen(feature) && may("order_feature");
 }
 
 async function place(feature: Feature, side: Side, other: string, origin: Element): Promise<void> {

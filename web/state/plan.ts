@@ -23,7 +23,7 @@ export interface Plan extends Board {
   /** Undefined until the workspace has a project, and while the address leads to none. */
   project?: string;
   /** The address names a project that is not there, or must name one and does not. */
-  isAstray?: boolean;
+  isProjectUnknown?: boolean;
   /** By slug. The others arrive a moment after the one that is shown. */
   boards: ReadonlyMap<string, Board>;
 }
@@ -37,7 +37,17 @@ const PER_PROJECT = ["features", "graph", "prd", "agents", "review"];
 export const plan = new Cell<Plan>({ ...EMPTY, loaded: false, projects: [], boards: new Map() });
 
 /** While a load is under way, the events that it may not reflect. */
-let backlog: FeatureEvent[] | undefined;
+let eventsDuringLoad: FeatureEvent[] | undefined;
+
+/** Resolves once the first board has been painted. Whatever its cards do not need waits for this. */
+export const firstPaint = new Promise<void>((resolve) => {
+  const stop = plan.listen(() => {
+    stop();
+    // A hidden tab paints nothing.
+    if (document.hidden) resolve();
+    else requestAnimationFrame(() => setTimeout(resolve));
+  });
+});
 
 /** Calls a tool on the project now shown. */
 export function callProject<Name extends ToolName>(name: Name, args: Input<Name>): Promise<Result<Name>> {
@@ -72,25 +82,25 @@ export function followPlan(): void {
     const { projects, boards, error } = plan.value;
     // A deletion moves the later pages of a load.
     const reshaped = events.some(({ topic }) =>
-      topic.startsWith("project.") || (backlog && topic === "feature.deleted")
+      topic.startsWith("project.") || (eventsDuringLoad && topic === "feature.deleted")
     );
     const revived = error && events.some(({ data }) => data.state === "running");
     const unknown = own.some(({ data }) => !projects.some(({ slug }) => slug === data.project));
-    backlog?.push(...own);
-    if (missed || reshaped || revived || (unknown && !backlog)) loadPlan();
+    eventsDuringLoad?.push(...own);
+    if (missed || reshaped || revived || (unknown && !eventsDuringLoad)) loadPlan();
     else if (own.length > 0 && plan.value.loaded) {
       show(projects, new Map([...boards].map(([slug, board]) => [slug, withEvents(slug, board, own)])));
     }
   });
   route.listen(({ query }) => {
-    const { loaded, project, projects, boards, isAstray } = plan.value;
-    if (loaded && (isAstray || (query.get("project") ?? undefined) !== project)) show(projects, boards);
+    const { loaded, project, projects, boards, isProjectUnknown } = plan.value;
+    if (loaded && (isProjectUnknown || (query.get("project") ?? undefined) !== project)) show(projects, boards);
   });
 }
 
 /** Reads everything again, the project to show first. */
 export async function loadPlan(): Promise<void> {
-  const meanwhile = backlog = [];
+  const meanwhile = eventsDuringLoad = [];
   try {
     const likely = route.value.query.get("project") ?? plan.value.project ?? localStorage.getItem("project");
     // Nearly always right, and then it saves a round trip.
@@ -99,14 +109,14 @@ export async function loadPlan(): Promise<void> {
     const first = chooseAmong(projects);
     for (const { slug } of projects.toSorted((a, b) => Number(b.slug === first) - Number(a.slug === first))) {
       const board = ((likely ? likely === slug : projects.length === 1) && await guess) || await readBoard(slug);
-      if (backlog !== meanwhile) return;
+      if (eventsDuringLoad !== meanwhile) return;
       show(projects, new Map(plan.value.boards).set(slug, withEvents(slug, board, meanwhile)));
     }
-    if (projects.length === 0 && backlog === meanwhile) show(projects, new Map());
+    if (projects.length === 0 && eventsDuringLoad === meanwhile) show(projects, new Map());
   } catch (error) {
-    if (backlog === meanwhile && connection.value.host) plan.set({ ...plan.value, error: messageOf(error) });
+    if (eventsDuringLoad === meanwhile && connection.value.host) plan.set({ ...plan.value, error: messageOf(error) });
   }
-  if (backlog === meanwhile) backlog = undefined;
+  if (eventsDuringLoad === meanwhile) eventsDuringLoad = undefined;
 }
 
 async function readBoard(project: string | undefined): Promise<Board> {
@@ -127,8 +137,8 @@ function show(projects: Plan["projects"], known: Plan["boards"]): void {
   const boards = new Map([...known].filter(([name]) => projects.some(({ slug }) => slug === name)));
   const project = chooseAmong(projects);
   const named = route.value.query.get("project");
-  const isAstray = project === undefined && (projects.length > 0 || named !== null);
-  plan.set({ ...boards.get(project ?? "") ?? EMPTY, loaded: true, projects, project, isAstray, boards });
+  const isProjectUnknown = project === undefined && (projects.length > 0 || named !== null);
+  plan.set({ ...boards.get(project ?? "") ?? EMPTY, loaded: true, projects, project, isProjectUnknown, boards });
   if (project) localStorage.setItem("project", project);
   if (project && project !== named) setQuery({ project });
 }

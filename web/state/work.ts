@@ -1,9 +1,9 @@
 /** The workspace's run of coding agents. */
 import type { RunStatus } from "../../plugins/tools/agents/contract.ts";
 import { Cell } from "./cell.ts";
-import { callTool, currentHost } from "./connection.ts";
+import { callTool, currentHost, may } from "./connection.ts";
 import type { Feature } from "./feature.ts";
-import { ifEnabled } from "./plan.ts";
+import { firstPaint, ifEnabled } from "./plan.ts";
 import { watch } from "./watch.ts";
 
 /** The latest run, which may have ended. */
@@ -22,10 +22,12 @@ export function followWork(): void {
       );
     if (isWanted) await readWork();
   }
-  watch(read, { topics: ["work.*"] }, () => {});
+  firstPaint.then(() => watch(read, { topics: ["work.*"] }, () => {}));
 }
 
-export function isUnderWay(run: RunStatus | undefined): boolean {
+export function isUnderWay(
+  run: RunStatus | undefined,
+): run is RunStatus & { state: Exclude<RunStatus["state"], "ended" | "interrupted"> } {
   return run !== undefined && run.state !== "ended" && run.state !== "interrupted";
 }
 
@@ -33,5 +35,5 @@ export function isUnderWay(run: RunStatus | undefined): boolean {
 export const starting = new Cell<{ id?: string } | undefined>(undefined);
 
 export function canStart({ status, question }: Feature): boolean {
-  return !question && ["todo", "in-progress", "in-testing", "needs-edits"].includes(status);
+  return may("start_work") && !question && ["todo", "in-progress", "in-testing", "needs-edits"].includes(status);
 }

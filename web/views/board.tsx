@@ -10,6 +10,7 @@ import { type Standing, standingOf, WorkMark } from "../components/standing.tsx"
 import { VirtualList } from "../components/virtual_list.tsx";
 import { Welcome } from "../components/welcome.tsx";
 import { useCell } from "../state/cell.ts";
+import { may } from "../state/connection.ts";
 import { blockersOf, type Feature, STATUS_NAMES, STATUSES } from "../state/feature.ts";
 import { isAbandoned, useGone } from "../state/gone.ts";
 import { landings } from "../state/landings.ts";
@@ -20,15 +21,7 @@ import { linkTo } from "../state/route.ts";
 import { canStart, starting, work } from "../state/work.ts";
 
 const CARD_HEIGHT = 108;
-/** These columns fold away while they are empty. */
-const SIDINGS: Status[] = ["backlog", "needs-edits", "approved", "rejected"];
-const KEYS = {
-  "← ↑ ↓ →": "choose a card",
-  "Shift": "with them, or a drag, moves it",
-  "S": "start an agent",
-  "C": "new feature",
-  "/": "search",
-};
+const FOLDED_WHEN_EMPTY: Status[] = ["backlog", "needs-edits", "approved", "rejected"];
 
 export function Board(): JSX.Element {
   const [features, gone] = [useFiltered(), useGone()];
@@ -54,7 +47,15 @@ export function Board(): JSX.Element {
       <div class="board" tabIndex={features.length === 0 ? 0 : undefined}>
         {STATUSES.map((status) => <Column key={status} status={status} features={columns[status] ?? []} gone={gone} />)}
       </div>
-      <Keys keys={KEYS} />
+      <Keys
+        keys={{
+          "← ↑ ↓ →": "choose a card",
+          "Shift": may("advance_feature") && "with them, or a drag, moves it",
+          "S": may("start_work") && "start an agent",
+          "C": may("create_feature") && "new feature",
+          "/": "search",
+        }}
+      />
     </Page>
   );
 }
@@ -67,7 +68,7 @@ function Column({ status, features, gone }: { status: Status; features: Feature[
     <section
       class="column"
       aria-label={STATUS_NAMES[status]}
-      data-size={features.length > 0 ? "full" : SIDINGS.includes(status) ? "folded" : "narrow"}
+      data-size={features.length > 0 ? "full" : FOLDED_WHEN_EMPTY.includes(status) ? "folded" : "narrow"}
       data-hovered={hovered}
       onDragOver={(event) => {
         if (!dragging.now || dragging.now.feature.status === status) return;

@@ -4,7 +4,7 @@ import { Ago } from "../components/marks.tsx";
 import { Empty, Page, Panel, Problem } from "../components/page.tsx";
 import { codeOf } from "../extension/code.ts";
 import { useCell } from "../state/cell.ts";
-import { DASHBOARD, knock } from "../state/door.ts";
+import { DASHBOARD, fetchJson } from "../state/endpoint.ts";
 import { useAction, useLive } from "../state/hooks.ts";
 import { route, setQuery } from "../state/route.ts";
 
@@ -20,11 +20,11 @@ export function Extension(): JSX.Element {
   const [extension, key] = [query.get("extension") ?? "", query.get("key") ?? ""];
   const asking = /^[a-p]{32}$/.test(extension) && /^[0-9a-f]{64}$/.test(key);
   const { error: refusal, run } = useAction();
-  const { data: pairings, error } = useLive("extensions", () => knock<Pairing[]>(DASHBOARD, "GET", "extensions"), {
+  const { data: pairings, error } = useLive("extensions", () => fetchJson<Pairing[]>(DASHBOARD, "GET", "extensions"), {
     topics: ["extension.*"],
   });
   const forget = (): void => setQuery({ extension: "", key: "" });
-  const allow = (): Promise<void> => knock(DASHBOARD, "PUT", `extensions/${extension}/${key}`).then(forget);
+  const allow = (): Promise<void> => fetchJson(DASHBOARD, "PUT", `extensions/${extension}/${key}`).then(forget);
 
   return (
     <Page title="Chrome extension">
@@ -37,7 +37,7 @@ export function Extension(): JSX.Element {
           <div class="row">
             <button
               type="button"
-              onClick={() => run(() => knock(DASHBOARD, "PUT", `extensions/refused/${key}`).then(forget))}
+              onClick={() => run(() => fetchJson(DASHBOARD, "PUT", `extensions/refused/${key}`).then(forget))}
             >
               Refuse
             </button>
@@ -66,7 +66,7 @@ export function Extension(): JSX.Element {
               <button
                 type="button"
                 class="end"
-                onClick={() => run(() => knock(DASHBOARD, "DELETE", `extensions/${key}`))}
+                onClick={() => run(() => fetchJson(DASHBOARD, "DELETE", `extensions/${key}`))}
               >
                 Remove
               </button>

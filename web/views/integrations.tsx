@@ -4,8 +4,7 @@ import type { AccountDetails, ReportLines } from "../../plugins/integration/_ser
 import { Ago, FeatureLink } from "../components/marks.tsx";
 import { Empty, Page, Panel, Problem } from "../components/page.tsx";
 import { useCell } from "../state/cell.ts";
-import { currentHost } from "../state/connection.ts";
-import { useAction, useLive } from "../state/hooks.ts";
+import { useAction, useLive, useTools } from "../state/hooks.ts";
 import { callProject, plan } from "../state/plan.ts";
 import { serviceTool } from "../state/tools.ts";
 import { Conflicts, ReplacedTexts } from "./sync_conflicts.tsx";
@@ -14,9 +13,8 @@ import { Conflicts, ReplacedTexts } from "./sync_conflicts.tsx";
 const REFRESH_MS = 60_000;
 
 export function Integrations(): JSX.Element {
-  const { data: tools, error } = useLive("integrations", async () => {
-    return (await currentHost().listTools()).map(({ name }) => name);
-  }, { topics: ["host.tools_changed"] });
+  const { data, error } = useTools();
+  const tools = data?.map(({ name }) => name);
   const ids = tools?.flatMap((name) => /^(.+)_auth_status$/.exec(name)?.[1] ?? []);
   return (
     <Page title="Integrations">

@@ -1,7 +1,7 @@
 import type { ComponentType } from "preact";
 import { matchesAny } from "@orchestra/sdk/base";
+import { InboxBadge, WorkBadge } from "../components/badges.tsx";
 import type { IconName } from "../components/icon.tsx";
-import { InboxBadge, WorkBadge } from "../components/inbox_badge.tsx";
 import { lazy } from "../components/lazy.tsx";
 import { connection } from "../state/connection.ts";
 import { Board } from "./board.tsx";
@@ -21,129 +21,59 @@ export interface ListedView {
   Badge?: ComponentType<{ class?: string }>;
 }
 
+type LazyViews = typeof import("./lazy_views.ts");
+
+function lazyView(name: Exclude<keyof LazyViews, "StartDialog">): ListedView["component"] {
+  return lazy(async () => (await import("./lazy_views.ts"))[name]);
+}
+
 /** Every view, by the first part of its path. One with a title is in the sidebar and under Ctrl-K. */
 export const VIEWS: Record<string, ListedView | Pick<ListedView, "component">> = {
-  review: {
-    component: lazy(async () => (await import("./inbox/inbox.tsx")).Inbox),
-    title: "Inbox",
-    icon: "inbox",
-    Badge: InboxBadge,
-  },
+  review: { component: lazyView("Inbox"), title: "Inbox", icon: "inbox", Badge: InboxBadge },
   board: { component: Board, title: "Board", icon: "board" },
-  agents: {
-    component: lazy(async () => (await import("./agents/agents.tsx")).Agents),
-    title: "Agents",
-    icon: "agents",
-    Badge: WorkBadge,
-  },
+  agents: { component: lazyView("Agents"), title: "Agents", icon: "agents", Badge: WorkBadge },
 
-  list: {
-    component: lazy(async () => (await import("./list/list.tsx")).List),
-    title: "List",
-    icon: "list",
-    group: "Work",
-  },
-  prd: {
-    component: lazy(async () => (await import("./delivery/prds.tsx")).Prds),
-    title: "PRDs",
-    icon: "document",
-    group: "Work",
-    tool: "list_prds",
-  },
-  tasks: {
-    component: lazy(async () => (await import("./tasks/tasks.tsx")).Tasks),
-    title: "Tasks",
-    icon: "check",
-    group: "Work",
-    tool: "get_task_run",
-  },
-  features: { component: lazy(async () => (await import("./feature/feature.tsx")).FeaturePage) },
+  list: { component: lazyView("List"), title: "List", icon: "list", group: "Work" },
+  prd: { component: lazyView("Prds"), title: "PRDs", icon: "document", group: "Work", tool: "list_prds" },
+  tasks: { component: lazyView("Tasks"), title: "Tasks", icon: "check", group: "Work", tool: "get_task_run" },
+  features: { component: lazyView("FeaturePage") },
 
-  search: {
-    component: lazy(async () => (await import("./knowledge/search.tsx")).Search),
-    title: "Search",
-    icon: "search",
-    group: "Knowledge",
-  },
-  notes: {
-    component: lazy(async () => (await import("./knowledge/notes.tsx")).Notes),
-    title: "Notes",
-    icon: "note",
-    group: "Knowledge",
-    tool: "search_notes",
-  },
+  search: { component: lazyView("Search"), title: "Search", icon: "search", group: "Knowledge" },
+  notes: { component: lazyView("Notes"), title: "Notes", icon: "note", group: "Knowledge", tool: "search_notes" },
   memories: {
-    component: lazy(async () => (await import("./knowledge/memories.tsx")).Memories),
+    component: lazyView("Memories"),
     title: "Memories",
     icon: "memory",
     group: "Knowledge",
     tool: "search_memory",
   },
-  code: { component: lazy(async () => (await import("./knowledge/code.tsx")).CodePage) },
-  sessions: { component: lazy(async () => (await import("./knowledge/memories.tsx")).Session) },
-  chat: {
-    component: lazy(async () => (await import("./chat/chat.tsx")).Chat),
-    title: "Chat",
-    only: "unlimited",
-    icon: "chat",
-    group: "Knowledge",
-  },
+  code: { component: lazyView("CodePage") },
+  sessions: { component: lazyView("Session") },
+  chat: { component: lazyView("Chat"), title: "Chat", only: "unlimited", icon: "chat", group: "Knowledge" },
 
-  graph: {
-    component: lazy(async () => (await import("./graph/graph.tsx")).Graph),
-    title: "Dependencies",
-    icon: "graph",
-    group: "Insight",
-  },
-  progress: {
-    component: lazy(async () => (await import("./progress.tsx")).Progress),
-    title: "Progress",
-    icon: "chart",
-    group: "Insight",
-  },
+  graph: { component: lazyView("Graph"), title: "Dependencies", icon: "graph", group: "Insight" },
+  progress: { component: lazyView("Progress"), title: "Progress", icon: "chart", group: "Insight" },
   "cycle-time": {
-    component: lazy(async () => (await import("./delivery/cycle_time.tsx")).CycleTime),
+    component: lazyView("CycleTime"),
     title: "Cycle time",
     icon: "clock",
     group: "Insight",
     tool: "get_cycle_time",
   },
-  cost: {
-    component: lazy(async () => (await import("./delivery/cost.tsx")).Cost),
-    title: "Cost",
-    icon: "coin",
-    group: "Insight",
-    tool: "get_project_cost",
-  },
+  cost: { component: lazyView("Cost"), title: "Cost", icon: "coin", group: "Insight", tool: "get_project_cost" },
 
-  settings: {
-    component: lazy(async () => (await import("./settings/settings.tsx")).Settings),
-    title: "Settings",
-    icon: "settings",
-    group: "System",
-  },
-  plugins: {
-    component: lazy(async () => (await import("./plugins/plugins.tsx")).Plugins),
-    title: "Plugins",
-    only: "local",
-    icon: "plugins",
-    group: "System",
-  },
+  settings: { component: lazyView("Settings"), title: "Settings", icon: "settings", group: "System" },
+  plugins: { component: lazyView("Plugins"), title: "Plugins", only: "local", icon: "plugins", group: "System" },
   integrations: {
-    component: lazy(async () => (await import("./integrations.tsx")).Integrations),
+    component: lazyView("Integrations"),
     title: "Integrations",
     icon: "arrow",
     group: "System",
     tool: "*_auth_status",
   },
-  devices: {
-    component: lazy(async () => (await import("./devices/devices.tsx")).Devices),
-    title: "Devices",
-    icon: "phone",
-    group: "System",
-  },
+  devices: { component: lazyView("Devices"), title: "Devices", icon: "phone", group: "System" },
   extension: {
-    component: lazy(async () => (await import("./extension.tsx")).Extension),
+    component: lazyView("Extension"),
     title: "Extension",
     only: "local",
     icon: "lock",
@@ -151,25 +81,19 @@ export const VIEWS: Record<string, ListedView | Pick<ListedView, "component">> =
     tool: "save_screenshot",
   },
   terminals: {
-    component: lazy(async () => (await import("./terminals/terminals.tsx")).Terminals),
+    component: lazyView("Terminals"),
     title: "Terminals",
     only: "unlimited",
     icon: "terminal",
     group: "System",
     tool: "terminal_watch",
   },
-  console: {
-    component: lazy(async () => (await import("./console/console.tsx")).Console),
-    title: "Console",
-    only: "unlimited",
-    icon: "console",
-    group: "System",
-  },
+  console: { component: lazyView("Console"), title: "Console", only: "unlimited", icon: "console", group: "System" },
 };
 
-export function listedViews(tools: string[]): [string, ListedView][] {
+export function listedViews(tools: { name: string }[]): [string, ListedView][] {
   return Object.entries(VIEWS).flatMap(([name, view]): [string, ListedView][] =>
-    "title" in view && !isWithheld(name) && (!view.tool || tools.some((tool) => matchesAny([view.tool!], tool)))
+    "title" in view && !isWithheld(name) && (!view.tool || tools.some((tool) => matchesAny([view.tool!], tool.name)))
       ? [[name, view]]
       : []
   );

@@ -1,11 +1,13 @@
 import type { JSX } from "preact";
 import { Chart } from "../components/chart.tsx";
 import { Empty, Page, Panel, Problem, Stat } from "../components/page.tsx";
+import { may } from "../state/connection.ts";
 import { STATUS_NAMES, STATUSES } from "../state/feature.ts";
 import { useLive } from "../state/hooks.ts";
 import { callProject } from "../state/plan.ts";
 import { linkTo } from "../state/route.ts";
 import type { Result } from "../state/tools.ts";
+import { Meter } from "./delivery/figures.tsx";
 import { Milestones } from "./milestones.tsx";
 
 type Report = Result<"get_progress">;
@@ -61,7 +63,7 @@ function Figures({ report, limits }: { report: Report; limits: Limits }): JSX.El
           <Chart dates={dates} series={flow} stacked />
         </Panel>
       </div>
-      <Panel title="Work in progress" aside={<a href={linkTo("settings")}>Set limits</a>}>
+      <Panel title="Work in progress" aside={may("set_wip_limits") && <a href={linkTo("settings")}>Set limits</a>}>
         <Load name="Everyone" count={limits.in_progress} limit={limits.max_in_progress} whole={limits.in_progress} />
         {Object.entries(limits.by_assignee).map(([name, count]) => (
           <Load key={name} name={name} count={count} limit={limits.max_per_assignee} whole={limits.in_progress} />
@@ -76,13 +78,6 @@ function Load(
   { name, count, limit, whole }: { name: string; count: number; limit: number | null; whole: number },
 ): JSX.Element {
   const full = limit !== null && count >= limit;
-  return (
-    <div class="load">
-      <span class="clip">{name}</span>
-      <span class="bar" data-full={full}>
-        <span style={{ width: `${Math.min(100, 100 * count / ((limit ?? whole) || 1))}%` }} />
-      </span>
-      <span class="muted">{limit === null ? `${count}, no limit` : `${count} of ${limit}${full ? ", full" : ""}`}</span>
-    </div>
-  );
+  const figure = limit === null ? `${count}, no limit` : `${count} of ${limit}${full ? ", full" : ""}`;
+  return <Meter name={name} share={count / (limit ?? whole)} full={full} figure={figure} />;
 }

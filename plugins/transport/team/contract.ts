@@ -47,6 +47,8 @@ export interface DeviceTicket {
   user: string;
   workspace: string;
   device: DeviceSummary;
+  /** The names of the tools that its role may call. */
+  tools: string[];
   /** The host's public VAPID key, to which a browser binds its push subscription. */
   pushKey: string;
 }

@@ -1,12 +1,12 @@
 import { definePlugin, VERSION } from "@orchestra/sdk";
 import { BROWSER_NEEDS, requireSite } from "@orchestra/sdk/client";
-import { Door } from "../_browser/door.ts";
+import { Endpoint } from "../_browser/endpoint.ts";
 import { chromeEvents } from "./contract.ts";
 import { Pairings } from "./pairings.ts";
 import { createRoutes } from "./routes.ts";
 import { SCREENSHOTS, screenshotTools } from "./screenshots.ts";
 
-export default definePlugin<Door>({
+export default definePlugin<Endpoint>({
   id: "ui.chrome",
   version: VERSION,
   description: "The Chrome extension. This half lets in those that a person has paired, and keeps their screenshots.",
@@ -21,11 +21,11 @@ export default definePlugin<Door>({
 
   start({ host, site: lent, workspace: { root } }) {
     const site = requireSite(lent);
-    const door = new Door(site, root);
-    site.mount(createRoutes(host, door, new Pairings(root)));
-    return door;
+    const endpoint = new Endpoint(site, root);
+    site.mount(createRoutes(host, endpoint, new Pairings(root)));
+    return endpoint;
   },
-  busy: (door) => door.inUse,
-  stop: (door) => door.close(),
+  busy: (endpoint) => endpoint.inUse,
+  stop: (endpoint) => endpoint.close(),
   tools: screenshotTools,
 });

@@ -2,20 +2,20 @@ import { Hono } from "hono";
 import { cors } from "hono/cors";
 import type { Host } from "@orchestra/sdk";
 import { bearerOf, refusal } from "@orchestra/sdk/base";
-import type { Door } from "../_browser/door.ts";
+import type { Endpoint } from "../_browser/endpoint.ts";
 import { readWaiting } from "../_browser/waiting.ts";
 import { chromeEvents } from "./contract.ts";
 import { originOf, type Pairings } from "./pairings.ts";
 
 /** The host has already checked the dashboard's token for `/api`, and that `/chrome` is asked by an extension. */
-export function createRoutes(host: Host, door: Door, pairings: Pairings): Hono {
+export function createRoutes(host: Host, endpoint: Endpoint, pairings: Pairings): Hono {
   const app = new Hono();
   /** The keys that a person has refused, so that their side panels can say so. */
   const refused = new Set<string>();
 
   function end(key: string): void {
     const removed = pairings.remove(key);
-    if (removed) door.close(originOf(removed));
+    if (removed) endpoint.close(originOf(removed));
     host.publish(chromeEvents["extension.removed"], {});
   }
 
@@ -51,5 +51,5 @@ export function createRoutes(host: Host, door: Door, pairings: Pairings): Hono {
   });
   // The badge asks this way, because a session would keep a background host running for as long as the browser.
   app.post("/chrome/waiting", async (context) => context.json({ total: (await readWaiting(host)).length }));
-  return app.route("/chrome", door.routes);
+  return app.route("/chrome", endpoint.routes);
 }

@@ -20,18 +20,18 @@ export interface Launcher extends Launch {
 /** A desktop entry and its icon, under the XDG data folder. */
 export function linuxLauncher(
   dataFolder: string,
-  { command, args, env, root }: Launcher,
+  launcher: Launcher,
   icon: string,
 ): LauncherFile[] {
+  const { root } = launcher;
   const iconPath = join(dataFolder, "icons", "hicolor", "scalable", "apps", `${APP_ID}.svg`);
-  const words = ["env", ...Object.entries(env).map((pair) => pair.join("=")), command, ...args];
   // The specification escapes twice: once for a quoted argument, and again for any value.
   const quote = (word: string): string => `"${word.replace(/["`$\\]/g, "\\$&").replaceAll("%", "%%")}"`;
   const fields = {
     Type: "Application",
     Name: nameOf(root),
     Comment: "See what your agents are doing, and review it",
-    Exec: words.map(quote).join(" "),
+    Exec: wordsOf(launcher).map(quote).join(" "),
     Icon: APP_ID,
     Categories: "Development;ProjectManagement;",
     "X-GNOME-UsesNotifications": "true",
@@ -46,10 +46,10 @@ export function linuxLauncher(
 }
 
 /** An application bundle whose program is a shell script. */
-export function macLauncher(home: string, { command, args, env, root }: Launcher): LauncherFile[] {
+export function macLauncher(home: string, launcher: Launcher): LauncherFile[] {
+  const { root } = launcher;
   const contents = join(home, "Applications", `${nameOf(root)}.app`, "Contents");
-  const words = ["env", ...Object.entries(env).map((pair) => pair.join("=")), command, ...args];
-  const script = `#!/bin/sh\nexec ${words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ")}\n`;
+  const script = `#!/bin/sh\nexec ${wordsOf(launcher).map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ")}\n`;
   const properties = {
     CFBundleExecutable: "launch",
     CFBundleIdentifier: `${APP_ID}.${folderNameOf(root!).replaceAll("_", "-")}`,
@@ -77,6 +77,11 @@ export function windowsLauncher(appData: string, { command, args, env, root }: L
   ];
   const path = join(appData, "Microsoft", "Windows", "Start Menu", "Programs", `${nameOf(root)}.cmd`);
   return [{ path, text: `${lines.join("\r\n")}\r\n` }];
+}
+
+/** The POSIX command that runs it with its variables. */
+function wordsOf({ command, args, env }: Launcher): string[] {
+  return ["env", ...Object.entries(env).map((pair) => pair.join("=")), command, ...args];
 }
 
 function nameOf(root: string | undefined): string {

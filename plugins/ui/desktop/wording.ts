@@ -11,7 +11,7 @@ const KINDS: Record<WaitingItem["kind"], { noun: string; news: string }> = {
   plan: { noun: "plan", news: "A plan is proposed" },
 };
 /** More at once, as from an import, would bury the desktop. The list still counts them. */
-const MOST_AT_ONCE = 3;
+const MAX_AT_ONCE = 3;
 
 export function rowOf({ root, name, waiting }: Workspace): WorkspaceRow {
   const counts = Object.entries(KINDS).flatMap(([kind, { noun }]) => {
@@ -30,7 +30,7 @@ export function rowOf({ root, name, waiting }: Workspace): WorkspaceRow {
 export function newsOf({ root, name, waiting = [] }: Workspace, before: WaitingItem[]): ToWindow[] {
   const idOf = ({ kind, project, subject }: WaitingItem): string => `${root} ${project} ${subject} ${kind}`;
   const [earlier, now] = [new Set(before.map(idOf)), new Set(waiting.map(idOf))];
-  const come = waiting.filter((item) => !earlier.has(idOf(item))).slice(0, MOST_AT_ONCE).map((item): ToWindow => ({
+  const come = waiting.filter((item) => !earlier.has(idOf(item))).slice(0, MAX_AT_ONCE).map((item): ToWindow => ({
     kind: "notify",
     id: idOf(item),
     title: item.title,

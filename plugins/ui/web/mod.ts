@@ -1,6 +1,6 @@
 import { definePlugin, VERSION } from "@orchestra/sdk";
 import { BROWSER_NEEDS, requireSite } from "@orchestra/sdk/client";
-import { Door } from "../_browser/door.ts";
+import { Endpoint } from "../_browser/endpoint.ts";
 import { createRoutes } from "./routes.ts";
 
 export default definePlugin({
@@ -13,10 +13,10 @@ export default definePlugin({
   async start({ site: lent, workspace }) {
     const site = requireSite(lent);
     const { default: files } = await import("./dashboard_files.ts");
-    const door = new Door(site, workspace.root);
-    site.mount(createRoutes(site, door, await files()));
-    return door;
+    const endpoint = new Endpoint(site, workspace.root);
+    site.mount(createRoutes(site, endpoint, await files()));
+    return endpoint;
   },
-  busy: (door) => door.inUse,
-  stop: (door) => door.close(),
+  busy: (endpoint) => endpoint.inUse,
+  stop: (endpoint) => endpoint.close(),
 });

@@ -1,7 +1,7 @@
 import { Hono } from "hono";
 import { getMimeType } from "hono/utils/mime";
 import type { Site } from "@orchestra/sdk/client";
-import type { Door } from "../_browser/door.ts";
+import type { Endpoint } from "../_browser/endpoint.ts";
 
 const POLICY = [
   "default-src 'none'",
@@ -24,9 +24,9 @@ const HEADERS = {
   "cache-control": "no-store",
 };
 
-export function createRoutes(site: Site, door: Door, files: Record<string, string>): Hono {
+export function createRoutes(site: Site, endpoint: Endpoint, files: Record<string, string>): Hono {
   const app = new Hono();
-  app.route("/api", door.routes);
+  app.route("/api", endpoint.routes);
   app.get("/api/log", (context) => context.json(site.recentLog(), 200, HEADERS));
   app.get("/*", (context) => {
     const { path } = context.req;

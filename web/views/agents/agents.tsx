@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { Page, Problem } from "../../components/page.tsx";
 import { useCell } from "../../state/cell.ts";
+import { may } from "../../state/connection.ts";
 import { useLive } from "../../state/hooks.ts";
 import { plan } from "../../state/plan.ts";
 import { isUnderWay, readWork, work } from "../../state/work.ts";
@@ -20,11 +21,11 @@ export function Agents({ subject }: { subject: string }): JSX.Element {
   const { error } = useLive("work", readWork, { topics: [], everyMs, again: everyMs });
   if (subject) return <Session key={`${project} ${subject}`} id={subject} />;
   return (
-    <Page title="Agents" tools={<RunControls run={run} />}>
+    <Page title="Agents" tools={may("steer_work") && <RunControls run={run} />}>
       <Problem message={error} />
       {run && <Run run={run} />}
       <Timeline />
-      <Planner />
+      {may("plan_work") && <Planner />}
       <Clients hasRun={run !== undefined} />
       <HookEvents />
     </Page>

@@ -10,10 +10,11 @@ import { type Feature, type FeatureEvent, isOpen, STATUS_NAMES } from "../../sta
 import { plan } from "../../state/plan.ts";
 import { linkTo } from "../../state/route.ts";
 import { useStatus } from "../../state/status.ts";
+import { ActivityLine } from "./activity_line.tsx";
 
-const MOST_HELD = 8;
-const MOST_LINES = 30;
-const WAYS: Record<string, string> = {
+const MAX_HELD = 8;
+const MAX_LINES = 30;
+const TRANSPORT_NAMES: Record<string, string> = {
   "transport.stdio": "MCP over stdio",
   "transport.sse": "MCP over HTTP",
   "transport.cli": "Shell",
@@ -50,11 +51,11 @@ export function Clients({ hasRun }: { hasRun: boolean }): JSX.Element {
         <div class="pair">
           <Panel title="Recent changes">
             {changes.length === 0 && <p class="muted">Changes appear here while this page is open.</p>}
-            {changes.slice(0, MOST_LINES).map((event, index) => <Change key={index} {...event} />)}
+            {changes.slice(0, MAX_LINES).map((event, index) => <Change key={index} {...event} />)}
           </Panel>
           <Panel title="Recent calls">
             {calls.length === 0 && <p class="muted">No agent has made a call lately.</p>}
-            {calls.slice(0, MOST_LINES).map((span) => <Call key={span.spanId} {...span} />)}
+            {calls.slice(0, MAX_LINES).map((span) => <Call key={span.spanId} {...span} />)}
           </Panel>
         </div>
       )}
@@ -73,13 +74,13 @@ function Agent({ name, client, held }: { name: string; client?: ClientStatus; he
       </header>
       {client && (
         <p class="muted clip" title={client.worktree}>
-          {WAYS[client.plugin] ?? client.plugin} · {client.worktree.split(/[\\/]/).at(-1)} ·{" "}
+          {TRANSPORT_NAMES[client.plugin] ?? client.plugin} · {client.worktree.split(/[\\/]/).at(-1)} ·{" "}
           <Ago time={client.connectedAt} />
         </p>
       )}
       <div>
         {held.length === 0 && <p class="muted">Holds nothing.</p>}
-        {held.slice(0, MOST_HELD).map(({ id, title, status, project }) => (
+        {held.slice(0, MAX_HELD).map(({ id, title, status, project }) => (
           <a key={`${project} ${id}`} class="feature-link" href={linkTo("features", id, { project })}>
             <StatusMark status={status} />
             <span class="id">{id}</span>
@@ -87,7 +88,7 @@ function Agent({ name, client, held }: { name: string; client?: ClientStatus; he
             {project !== plan.value.project && <span class="chip end">{project}</span>}
           </a>
         ))}
-        {held.length > MOST_HELD && [...projects].map((project) => (
+        {held.length > MAX_HELD && [...projects].map((project) => (
           <p key={project}>
             <a href={linkTo("list", "", { assignee: name, project })}>All in {project}</a>
           </p>
@@ -101,28 +102,19 @@ function Change({ topic, time, data }: FeatureEvent): JSX.Element {
   const { actor = "An editor", project, feature: { id } } = data;
   const to = topic === "feature.advanced" && data.to;
   return (
-    <p class="byline">
-      <Avatar name={actor} />
-      <b>{actor}</b> {to ? "moved" : topic.replace("feature.", "")}{" "}
-      <a href={linkTo("features", id, { project })}>{id}</a>
+    <ActivityLine actor={actor} time={time}>
+      {to ? "moved" : topic.replace("feature.", "")} <a href={linkTo("features", id, { project })}>{id}</a>
       {project !== plan.value.project && ` of ${project}`}
       {to && ` to ${STATUS_NAMES[to]}`}
-      <span class="end">
-        <Ago time={time} />
-      </span>
-    </p>
+    </ActivityLine>
   );
 }
 
 function Call({ caller, name, error, startedAt }: Span): JSX.Element {
   return (
-    <p class="byline">
-      <Avatar name={caller} />
-      <b>{caller}</b> <code>{name}</code>
+    <ActivityLine actor={caller} time={startedAt}>
+      <code>{name}</code>
       {error && <span class="chip blocked">{error}</span>}
-      <span class="end">
-        <Ago time={startedAt} />
-      </span>
-    </p>
+    </ActivityLine>
   );
 }

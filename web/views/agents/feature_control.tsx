@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { Confirmed } from "../../components/decision.tsx";
 import { Icon } from "../../components/icon.tsx";
 import { useCell } from "../../state/cell.ts";
-import { callTool } from "../../state/connection.ts";
+import { callTool, may } from "../../state/connection.ts";
 import type { Feature } from "../../state/feature.ts";
 import { useAction } from "../../state/hooks.ts";
 import { plan } from "../../state/plan.ts";
@@ -13,7 +13,7 @@ export function FeatureControl({ feature }: { feature: Feature }): JSX.Element |
   const { id } = feature;
   const [run, { project }] = [useCell(work), useCell(plan)];
   const { busy, error, run: act } = useAction();
-  if (run?.project === project && run?.working.some((job) => job.id === id)) {
+  if (may("steer_work") && run?.project === project && run?.working.some((job) => job.id === id)) {
     const stop = (): unknown => act(() => callTool("steer_work", { action: "stop", id }));
     return (
       <>

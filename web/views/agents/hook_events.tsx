@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
-import { Ago, Avatar } from "../../components/marks.tsx";
 import { Panel } from "../../components/page.tsx";
 import { callTool } from "../../state/connection.ts";
 import { useLive } from "../../state/hooks.ts";
+import { ActivityLine } from "./activity_line.tsx";
 
-const DOINGS: Record<string, string> = {
+const EVENT_PHRASES: Record<string, string> = {
   SessionStart: "began a session",
   UserPromptSubmit: "was given a prompt",
   PostToolUse: "used",
@@ -21,13 +21,9 @@ export function HookEvents(): JSX.Element | null {
   return (
     <Panel title="In Claude Code">
       {data.events.map(({ time, event, agent, tool }, index) => (
-        <p key={index} class="byline">
-          <Avatar name={agent} />
-          <b>{agent}</b> {DOINGS[event] ?? event} {tool && <code>{tool}</code>}
-          <span class="end">
-            <Ago time={time} />
-          </span>
-        </p>
+        <ActivityLine key={index} actor={agent} time={time}>
+          {EVENT_PHRASES[event] ?? event} {tool && <code>{tool}</code>}
+        </ActivityLine>
       ))}
     </Panel>
   );

@@ -4,7 +4,7 @@ import { Confirmed, Decision } from "../../components/decision.tsx";
 import { Icon } from "../../components/icon.tsx";
 import { Avatar } from "../../components/marks.tsx";
 import { Panel, Problem, Stat } from "../../components/page.tsx";
-import { callTool } from "../../state/connection.ts";
+import { callTool, may } from "../../state/connection.ts";
 import { useAction } from "../../state/hooks.ts";
 import { linkToItem } from "../../state/inbox.ts";
 import { plan } from "../../state/plan.ts";
@@ -55,7 +55,7 @@ export function Run({ run }: { run: RunStatus }): JSX.Element {
   const { project, working, requests } = run;
   const { projects } = plan.value;
   const place = projects.length > 1 ? ` in ${projects.find(({ slug }) => slug === project)?.name ?? project}` : "";
-  const href = (id: string): string => linkTo("agents", id, { project });
+  const href = (id: string): string => linkTo(may("get_work_log") ? "agents" : "features", id, { project });
   return (
     <>
       <section class="stats" aria-label="Run">

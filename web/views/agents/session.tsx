@@ -6,6 +6,7 @@ import { FeatureLink } from "../../components/marks.tsx";
 import { Page, Panel, Problem } from "../../components/page.tsx";
 import { standingOf, WorkMark } from "../../components/standing.tsx";
 import { useCell } from "../../state/cell.ts";
+import { may } from "../../state/connection.ts";
 import { useAction, useDraft, useLive } from "../../state/hooks.ts";
 import { landings } from "../../state/landings.ts";
 import { callProject, ifEnabled, plan } from "../../state/plan.ts";
@@ -49,7 +50,7 @@ export function Session({ id }: { id: string }): JSX.Element {
               <Markdown text={steps.text} />
             </Panel>
           )}
-          <Tell id={id} />
+          {may("save_note") && <Tell id={id} />}
         </div>
       </div>
     </Page>

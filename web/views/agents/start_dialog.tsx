@@ -15,13 +15,13 @@ const BLANK = { agent: "", reviewer: "", agents: "2", label: "", milestone: "", 
 /** Starts a run, or adds the feature `id` to the one that is under way. */
 export function StartDialog({ id }: { id?: string }): JSX.Element {
   const [run, { project, features, byId }] = [useCell(work), useCell(plan)];
-  const { data, error: lack } = useLive("agents", () => callTool("list_coding_agents", {}), { topics: [] });
+  const { data, error: listError } = useLive("agents", () => callTool("list_coding_agents", {}), { topics: [] });
   const [form, setForm] = useState(BLANK);
   const { busy, error, run: act } = useAction();
   const bind = (name: keyof typeof BLANK) => (value: string | boolean): void => setForm({ ...form, [name]: value });
   const close = (): void => starting.set(undefined);
   const installed = data?.agents ?? [];
-  const joins = id !== undefined && isUnderWay(run) && run!.project === project;
+  const joins = id !== undefined && isUnderWay(run) && run.project === project;
   const blockers = id && byId.has(id) ? blockersOf(byId.get(id)!, byId) : [];
   const labels = [...new Set(features.flatMap(({ labels }) => labels))].sort();
   const milestones = [...new Set(features.flatMap(({ milestone }) => milestone ?? []))].sort();
@@ -87,7 +87,7 @@ export function StartDialog({ id }: { id?: string }): JSX.Element {
             onChange={bind("watch")}
           />
         )}
-        <Problem message={error ?? lack} />
+        <Problem message={error ?? listError} />
         <div class="row">
           <button type="button" class="end" onClick={close}>Cancel</button>
           <button type="submit" class="primary" disabled={busy}>Start</button>

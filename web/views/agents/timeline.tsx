@@ -12,7 +12,7 @@ import { work } from "../../state/work.ts";
 import { duration } from "../delivery/figures.tsx";
 import { fetchDetails } from "../feature/details.ts";
 
-const MOST_FEATURES = 30;
+const MAX_FEATURES = 30;
 const REDRAW_MS = 5000;
 const HOUR_MS = 3_600_000;
 
@@ -30,7 +30,7 @@ export function Timeline(): JSX.Element | null {
   const landed = new Set(run?.project === project ? run?.done.map(({ id }) => id) : []);
   const isUnderWay = (feature: Feature): boolean => isOpen(feature) && !["backlog", "todo"].includes(feature.status);
   const all = [...features.filter(({ id }) => landed.has(id)), ...features.filter(isUnderWay)];
-  const wanted = all.slice(-MOST_FEATURES);
+  const wanted = all.slice(-MAX_FEATURES);
   const logs = useRef(new WeakMap<Feature, FullFeature>()).current;
   async function read(feature: Feature): Promise<{ id: string; stretches: Stretch[] }> {
     if (!logs.has(feature)) logs.set(feature, await fetchDetails(feature.id));

@@ -23,7 +23,7 @@ export const FIND_TOOLS = create(ToolDefinitionSchema, {
   readOnly: true,
 });
 
-export const CALL_TOOL = create(ToolDefinitionSchema, {
+const CALL_TOOL = create(ToolDefinitionSchema, {
   name: "call_tool",
   description: "Call a tool that find_tools has found.",
   inputSchema: {

@@ -5,14 +5,14 @@ import { Form } from "../../components/form.tsx";
 import { Icon } from "../../components/icon.tsx";
 import { Empty, Page, Problem } from "../../components/page.tsx";
 import { currentHost } from "../../state/connection.ts";
-import { useAction, useDraft, useLive } from "../../state/hooks.ts";
+import { useAction, useDraft, useTools } from "../../state/hooks.ts";
 import { plan } from "../../state/plan.ts";
 import { linkTo } from "../../state/route.ts";
 import { explain } from "./explain.ts";
 import { argumentsOf, type Schema, SchemaField, withoutSecrets } from "./schema_form.tsx";
 
 export function Console({ subject }: { subject: string }): JSX.Element {
-  const { data: tools, error } = useLive("tools", () => currentHost().listTools(), { topics: ["host.tools_changed"] });
+  const { data: tools, error } = useTools();
   const [filter, setFilter] = useState("");
   const shown = tools?.filter(({ name, description }) =>
     `${name} ${description}`.toLowerCase().includes(filter.toLowerCase())

@@ -1,7 +1,7 @@
 /** Fields for a tool's JSON Schema. Each holds text, which becomes an argument when the form is sent. */
 import type { JSX } from "preact";
 import { messageOf } from "@orchestra/sdk/base";
-import { Select, TextField } from "../../components/form.tsx";
+import { SelectField, TextField } from "../../components/form.tsx";
 import { linesOf } from "../../components/lists.ts";
 import { Problem } from "../../components/page.tsx";
 
@@ -48,12 +48,14 @@ function Control({ name, schema, ...field }: SchemaFieldProps): JSX.Element {
     return <TextField label={name} hint={hint} rows={rows} {...field} />;
   }
   return (
-    <label class="field">
-      <span>
-        {name} <small>{hint}</small>
-      </span>
-      <Select label={name} none="" options={choices} value={field.value} onChange={field.onInput} />
-    </label>
+    <SelectField
+      label={name}
+      hint={hint}
+      none=""
+      options={choices}
+      value={field.value}
+      onChange={field.onInput}
+    />
   );
 }
 

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { FeatureLink } from "../../components/marks.tsx";
 import { Empty, Page, Panel, Problem, Stat } from "../../components/page.tsx";
+import { may } from "../../state/connection.ts";
 import { useLive } from "../../state/hooks.ts";
 import { callProject } from "../../state/plan.ts";
 import { linkTo } from "../../state/route.ts";
@@ -20,7 +21,7 @@ export function Cost(): JSX.Element {
     topics: ["usage.*", "budget.*", "storage.changed"],
   });
   return (
-    <Page title="Cost" tools={<a class="end" href={linkTo("settings")}>Set a budget</a>}>
+    <Page title="Cost" tools={may("set_budget") && <a class="end" href={linkTo("settings")}>Set a budget</a>}>
       <Problem message={error} />
       {data && (data.records + data.budgets.length > 0
         ? <Figures {...data} />

@@ -15,7 +15,7 @@ export function duration(hours: number | null): string {
 /** A named bar, `share` of the way along, with its figure. */
 export function Meter(props: { name: ComponentChildren; share: number; figure: string; full?: boolean }): JSX.Element {
   return (
-    <div class="load meter">
+    <div class="meter">
       <span class="clip">{props.name}</span>
       <span class="bar" data-full={props.full}>
         <span style={{ width: `${Math.min(100, 100 * props.share || 0)}%` }} />

@@ -6,6 +6,7 @@ import { Select } from "../../components/form.tsx";
 import { Markdown } from "../../components/markdown.tsx";
 import { FeatureLink } from "../../components/marks.tsx";
 import { Page, Panel, Problem } from "../../components/page.tsx";
+import { may } from "../../state/connection.ts";
 import { useAction, useLive } from "../../state/hooks.ts";
 import { callProject } from "../../state/plan.ts";
 import type { Result } from "../../state/tools.ts";
@@ -46,7 +47,8 @@ export function PrdPage({ prd }: { prd: string }): JSX.Element {
   );
   const revisit = (section?: string): Promise<unknown> => callProject("back_prd_question", { prd, section });
   const generate = (): Promise<void> => callProject("generate_backlog", { prd }).then(setGenerated);
-  const tools = session && (
+  const canEdit = may("answer_prd_question");
+  const tools = session && canEdit && (
     <div class="row wrap end">
       {session.status === "abandoned" &&
         button("Resume", () => revisit(session.sections[session.answered] ?? session.sections[0]))}
@@ -65,14 +67,14 @@ export function PrdPage({ prd }: { prd: string }): JSX.Element {
     <Page title={session?.title ?? prd} tools={tools}>
       <Problem message={error ?? action.error} />
       {generated && <Generated {...generated} />}
-      {session && <Interview {...session} />}
+      {session && canEdit && <Interview {...session} />}
       {session && (
         <div class="pair">
           <Panel title="Document" aside={<span class="muted clip">{session.path}</span>}>
             <Markdown text={markdown.replace(/^# .*/, "")} />
           </Panel>
           <div class="stack">
-            {missing.length > 0 && <Panel title="Missing">{missing.map((lack) => <p key={lack}>{lack}</p>)}</Panel>}
+            {missing.length > 0 && <Panel title="Missing">{missing.map((gap) => <p key={gap}>{gap}</p>)}</Panel>}
             {phases.map(({ phase, total, done, requirements }) => (
               <Panel key={phase} title={`Phase ${phase}`} aside={<span class="muted">{done} of {total} done</span>}>
                 {requirements.map(({ id, title, feature }, index) =>

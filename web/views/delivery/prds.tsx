@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Form, Select, TextField } from "../../components/form.tsx";
 import { Empty, Page, Panel, Problem } from "../../components/page.tsx";
+import { may } from "../../state/connection.ts";
 import { useAction, useLive } from "../../state/hooks.ts";
 import { callProject, listAll, plan } from "../../state/plan.ts";
 import { linkTo, navigate } from "../../state/route.ts";
@@ -9,10 +10,10 @@ import { Table } from "./figures.tsx";
 import { PrdPage } from "./prd.tsx";
 
 export function Prds({ subject }: { subject: string }): JSX.Element {
-  return subject ? <PrdPage key={`${plan.value.project} ${subject}`} prd={subject} /> : <Shelf />;
+  return subject ? <PrdPage key={`${plan.value.project} ${subject}`} prd={subject} /> : <AllPrds />;
 }
 
-function Shelf(): JSX.Element {
+function AllPrds(): JSX.Element {
   const { data, error } = useLive("prds", () => listAll("list_prds", "prds", {}), { topics: ["prd.*"] });
   return (
     <Page title="PRDs">
@@ -31,7 +32,7 @@ function Shelf(): JSX.Element {
           ) => [<a key={prd} href={linkTo("prd", prd)}>{title}</a>, status])}
         />
       )}
-      <NewPrd />
+      {may("start_prd_session") && <NewPrd />}
     </Page>
   );
 }

@@ -3,7 +3,7 @@ import type { DeviceList, DeviceSummary } from "../../../plugins/transport/team/
 import { Confirmed } from "../../components/decision.tsx";
 import { Ago } from "../../components/marks.tsx";
 import { Empty, Page, Panel, Problem } from "../../components/page.tsx";
-import { DASHBOARD, IS_REMOTE, knock } from "../../state/door.ts";
+import { DASHBOARD, fetchJson, IS_REMOTE } from "../../state/endpoint.ts";
 import { useAction, useLive } from "../../state/hooks.ts";
 import { Invite } from "./invite.tsx";
 import { describeRights } from "./rights.ts";
@@ -22,7 +22,7 @@ export function Devices(): JSX.Element {
 }
 
 function AllDevices(): JSX.Element {
-  const { data, error, isGone } = useLive("devices", () => knock<DeviceList>(DASHBOARD, "GET", "devices"), {
+  const { data, error, isGone } = useLive("devices", () => fetchJson<DeviceList>(DASHBOARD, "GET", "devices"), {
     topics: ["device.changed", "host.*"],
     everyMs: POLL_MS,
   });
@@ -40,7 +40,7 @@ function AllDevices(): JSX.Element {
 
 function Row({ device }: { device: DeviceSummary }): JSX.Element {
   const { error, run } = useAction();
-  const revoke = (): unknown => run(() => knock(DASHBOARD, "DELETE", `devices/${device.id}`));
+  const revoke = (): unknown => run(() => fetchJson(DASHBOARD, "DELETE", `devices/${device.id}`));
   return (
     <>
       <p class="row wrap">

@@ -5,7 +5,7 @@ import type { DeviceList, Invitation, Role } from "../../../plugins/transport/te
 import { Checkbox, Form, SelectField, TextField } from "../../components/form.tsx";
 import { Panel, Problem } from "../../components/page.tsx";
 import { connection } from "../../state/connection.ts";
-import { DASHBOARD, knock } from "../../state/door.ts";
+import { DASHBOARD, fetchJson } from "../../state/endpoint.ts";
 import { useAction } from "../../state/hooks.ts";
 import { describeRights } from "./rights.ts";
 
@@ -24,7 +24,7 @@ export function Invite({ list: { members, devices, public_url } }: { list: Devic
     devices.some(({ id }) => id === device) || Date.parse(expires_at) < Date.now();
   if (invitation && isOver(invitation)) setInvitation(undefined);
   const ask = async (): Promise<void> =>
-    setInvitation(await knock<Invitation>(DASHBOARD, "POST", "devices", known ?? { member, role, commands }));
+    setInvitation(await fetchJson<Invitation>(DASHBOARD, "POST", "devices", known ?? { member, role, commands }));
 
   return (
     <Panel title="Pair a device" aside={<span class="muted">{public_url}</span>}>

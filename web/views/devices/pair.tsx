@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Form, TextField } from "../../components/form.tsx";
 import { Empty, Page, Problem } from "../../components/page.tsx";
-import { DASHBOARD, knock, offeredCode } from "../../state/door.ts";
+import { DASHBOARD, fetchJson, offeredCode } from "../../state/endpoint.ts";
 import { useAction } from "../../state/hooks.ts";
 
 /** Only Safari on an iPhone or iPad says this, and there a home screen's app shares no storage with the browser. */
@@ -16,7 +16,7 @@ export function Pair(): JSX.Element {
   );
   const { busy, error, run } = useAction();
   async function pair(): Promise<void> {
-    const { token } = await knock<{ token: string }>(DASHBOARD, "POST", "pair", { code, name });
+    const { token } = await fetchJson<{ token: string }>(DASHBOARD, "POST", "pair", { code, name });
     localStorage.setItem("token", token);
     location.replace("/review");
   }

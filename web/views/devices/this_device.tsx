@@ -3,14 +3,14 @@ import { useState } from "preact/hooks";
 import type { DeviceTicket } from "../../../plugins/transport/team/contract.ts";
 import { Confirmed } from "../../components/decision.tsx";
 import { Panel, Problem } from "../../components/page.tsx";
-import { DASHBOARD, knock } from "../../state/door.ts";
+import { DASHBOARD, fetchJson } from "../../state/endpoint.ts";
 import { useAction, useLive } from "../../state/hooks.ts";
 import { NOTIFY_KEY } from "../../state/installed_app.ts";
 import { describeRights } from "./rights.ts";
 
 /** A paired device's own settings. */
 export function ThisDevice(): JSX.Element {
-  const { data, error } = useLive("device", () => knock<DeviceTicket>(DASHBOARD, "POST", "ticket"), {
+  const { data, error } = useLive("device", () => fetchJson<DeviceTicket>(DASHBOARD, "POST", "ticket"), {
     topics: ["device.changed"],
   });
   const { error: refusal, run } = useAction();
@@ -23,7 +23,11 @@ export function ThisDevice(): JSX.Element {
           <span>
             <b>{device.name}</b> is paired with {workspace} as {describeRights(device)}.
           </span>
-          <Confirmed class="end" question="Unpair it?" onClick={() => run(() => knock(DASHBOARD, "DELETE", "device"))}>
+          <Confirmed
+            class="end"
+            question="Unpair it?"
+            onClick={() => run(() => fetchJson(DASHBOARD, "DELETE", "device"))}
+          >
             Unpair
           </Confirmed>
         </p>
@@ -93,11 +97,11 @@ async function subscribe(applicationServerKey: string): Promise<void> {
   // An earlier subscription may be bound to another host's key, or belong to a pairing that has ended.
   await (await pushManager.getSubscription())?.unsubscribe();
   const subscription = await pushManager.subscribe({ userVisibleOnly: true, applicationServerKey });
-  await knock(DASHBOARD, "PUT", "device/push", subscription.toJSON());
+  await fetchJson(DASHBOARD, "PUT", "device/push", subscription.toJSON());
 }
 
 async function unsubscribe(): Promise<void> {
-  await knock(DASHBOARD, "DELETE", "device/push");
+  await fetchJson(DASHBOARD, "DELETE", "device/push");
   const { pushManager } = await navigator.serviceWorker.ready;
   await (await pushManager.getSubscription())?.unsubscribe();
 }

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { InlineMarkdown } from "../../components/markdown.tsx";
 import { Problem } from "../../components/page.tsx";
+import { may } from "../../state/connection.ts";
 import type { FullFeature } from "../../state/feature.ts";
 import { useAction } from "../../state/hooks.ts";
 import { updateFeature } from "./details.ts";
@@ -35,6 +36,7 @@ export function Criteria({ feature: { id, criteria, revision } }: { feature: Ful
             <input
               type="checkbox"
               checked={ticks[index] ?? done}
+              disabled={!may("update_feature")}
               onChange={(event) => tick(index, event.currentTarget.checked)}
             />
             <InlineMarkdown text={text} />

@@ -5,9 +5,10 @@ import { Icon } from "../../components/icon.tsx";
 import { runAgentIn } from "../../components/initials.ts";
 import { Markdown } from "../../components/markdown.tsx";
 import { Empty, Page } from "../../components/page.tsx";
+import { may } from "../../state/connection.ts";
 import { type FullFeature, STATUS_NAMES } from "../../state/feature.ts";
 import { useDraft, useLive } from "../../state/hooks.ts";
-import { BACKWARD, forwardOf, move } from "../../state/moves.ts";
+import { BACKWARD, forwardOf, mayMove, move } from "../../state/moves.ts";
 import { plan } from "../../state/plan.ts";
 import { linkTo } from "../../state/route.ts";
 import { FeatureControl } from "../agents/feature_control.tsx";
@@ -29,12 +30,16 @@ export function FeaturePage({ subject }: { subject: string }): JSX.Element {
   const handedIn = feature.commit || feature.log.some(({ summary }) => summary.includes("→ in-review"));
   const isInReview = feature.status === "in-review";
   const mergeable = feature.status === "approved" || (feature.status === "done" && !feature.landed);
-  const hasTranscript = feature.log.some(({ actor = "" }) => runAgentIn(actor));
+  const hasTranscript = may("get_work_log") && feature.log.some(({ actor = "" }) => runAgentIn(actor));
   const tools = (
     <div class="row wrap end">
       {hasTranscript && <a href={linkTo("agents", feature.id)}>Transcript</a>}
       <FeatureControl feature={feature} />
-      {!edit && <button type="button" onClick={() => setEdit(beginEdit(feature))}>Edit</button>}
+      {!edit && may("update_feature") && (
+        <button type="button" onClick={() => setEdit(beginEdit(feature))}>
+          Edit
+        </button>
+      )}
       <Moves feature={feature} />
     </div>
   );
@@ -78,9 +83,13 @@ function Moves({ feature }: { feature: FullFeature }): JSX.Element {
   const to = (target: Status) => (): void => void move(feature, target, document.querySelector(".page-head .end")!);
   return (
     <>
-      {status !== "rejected" && <button type="button" onClick={to("rejected")}>Reject</button>}
-      {back && <Decision subject={status} onClick={to(back)}>{back === "todo" ? "Release" : "Ask for edits"}</Decision>}
-      {next && (
+      {status !== "rejected" && mayMove(feature, "rejected") && (
+        <button type="button" onClick={to("rejected")}>Reject</button>
+      )}
+      {back && mayMove(feature, back) && (
+        <Decision subject={status} onClick={to(back)}>{back === "todo" ? "Release" : "Ask for edits"}</Decision>
+      )}
+      {next && mayMove(feature, next) && (
         <Decision class="primary" subject={status} onClick={to(next)}>
           <Icon name="arrow" />
           {STATUS_NAMES[next]}

@@ -3,6 +3,7 @@ import { Form, TextField } from "../../components/form.tsx";
 import { Markdown } from "../../components/markdown.tsx";
 import { Ago, Avatar } from "../../components/marks.tsx";
 import { Problem } from "../../components/page.tsx";
+import { may } from "../../state/connection.ts";
 import type { FullFeature } from "../../state/feature.ts";
 import { useAction, useDraft, useLive } from "../../state/hooks.ts";
 import { callProject, listAll } from "../../state/plan.ts";
@@ -25,17 +26,19 @@ export function Notes({ id }: { id: string }): JSX.Element {
           summary=""
         />
       ))}
-      <Form class="row" onSubmit={() => run(save)}>
-        <TextField
-          label="Add a note"
-          hint="For whoever works on it next"
-          rows={1}
-          value={note}
-          onInput={setNote}
-          required
-        />
-        <button type="submit" disabled={busy}>Add note</button>
-      </Form>
+      {may("save_note") && (
+        <Form class="row" onSubmit={() => run(save)}>
+          <TextField
+            label="Add a note"
+            hint="For whoever works on it next"
+            rows={1}
+            value={note}
+            onInput={setNote}
+            required
+          />
+          <button type="submit" disabled={busy}>Add note</button>
+        </Form>
+      )}
       <Problem message={error} />
     </section>
   );
@@ -51,7 +54,7 @@ export function Log({ entries }: { entries: Entry[] }): JSX.Element | null {
   );
 }
 
-function JournalEntry({ time, actor, summary, text }: Entry): JSX.Element {
+export function JournalEntry({ time, actor, summary, text }: Entry): JSX.Element {
   return (
     <div class="entry">
       {actor && (

@@ -5,6 +5,7 @@ import { Icon } from "../../components/icon.tsx";
 import { Avatar, FeatureLink, GoneMark, PriorityMark, StatusMark } from "../../components/marks.tsx";
 import { Problem } from "../../components/page.tsx";
 import { useCell } from "../../state/cell.ts";
+import { may } from "../../state/connection.ts";
 import { ESTIMATES, type FullFeature, PRIORITIES, STATUS_NAMES } from "../../state/feature.ts";
 import { isAbandoned, useGone } from "../../state/gone.ts";
 import { useAction } from "../../state/hooks.ts";
@@ -41,6 +42,7 @@ export function Properties({ feature }: { feature: FullFeature }): JSX.Element {
             label="Priority"
             value={priority}
             options={PRIORITIES}
+            disabled={!may("update_feature")}
             onChange={(priority) => change("update_feature", { priority })}
           />
         </dd>
@@ -51,6 +53,7 @@ export function Properties({ feature }: { feature: FullFeature }): JSX.Element {
             value={estimate}
             options={ESTIMATES}
             none="None"
+            disabled={!may("set_estimate")}
             onChange={(estimate) => change("set_estimate", { estimate: estimate || "none" })}
           />
         </dd>
@@ -129,10 +132,11 @@ export function Properties({ feature }: { feature: FullFeature }): JSX.Element {
 }
 
 /** What is typed is saved by Enter, or by leaving the field for another part of the page. */
-function Add({ label, onAdd }: { label: string; onAdd(text: string): Promise<boolean> }): JSX.Element {
+function Add({ label, onAdd }: { label: string; onAdd(text: string): Promise<boolean> }): JSX.Element | null {
   const [text, setText] = useState("");
   const { run } = useAction();
   const add = (): unknown => text.trim() && run(async () => await onAdd(text) && setText(""));
+  if (!may("update_feature")) return null;
   return (
     <Form class="add" onSubmit={add}>
       <input
@@ -148,7 +152,8 @@ function Add({ label, onAdd }: { label: string; onAdd(text: string): Promise<boo
   );
 }
 
-function Remove({ label, onClick }: { label: string; onClick(): void }): JSX.Element {
+function Remove({ label, onClick }: { label: string; onClick(): void }): JSX.Element | null {
+  if (!may("update_feature")) return null;
   return (
     <button type="button" class="remove" aria-label={label} title={label} onClick={onClick}>
       <Icon name="close" />

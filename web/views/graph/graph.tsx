@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { Checkbox } from "../../components/form.tsx";
 import { Avatar, StatusMark } from "../../components/marks.tsx";
 import { matcherOf } from "../../components/matcher.ts";
 import { Empty, Page, Problem } from "../../components/page.tsx";
@@ -18,21 +19,15 @@ const MARGIN = 28;
 export function Graph({ subject: typed }: { subject: string }): JSX.Element {
   const current = useCell(plan);
   const subject = useMemo(() => typed && idOf(typed, current), [typed, current]);
-  const cyclic = useMemo(() => inCycles(edgesOf(current, true)), [current]);
+  const openEdges = useMemo(() => edgesOf(current, true), [current]);
+  const cyclic = useMemo(() => inCycles(openEdges), [openEdges]);
   const { query } = useCell(route);
-  const hasOpenEdges = useMemo(() => edgesOf(current, true).length > 0, [current]);
-  const openOnly = query.has("finished") ? query.get("finished") === "hide" : hasOpenEdges && !subject;
+  const openOnly = query.has("finished") ? query.get("finished") === "hide" : openEdges.length > 0 && !subject;
   const [fitted, setFitted] = useState(false);
   const frame = useRef<HTMLDivElement>(null);
   const [hovered, setHovered] = useState<string>();
-  const { data, error } = useLive(
-    subject,
-    () =>
-      callProject("get_dependency_graph", {
-        id: subject || undefined,
-        limit: 1,
-      }),
-  );
+  const readPath = () => callProject("get_dependency_graph", { id: subject || undefined, limit: 1 });
+  const { data, error } = useLive(subject, readPath);
   const path = data?.critical_path ?? [];
   const { layout, total } = useMemo(() => {
     const centre = subject || path[0];
@@ -67,13 +62,14 @@ export function Graph({ subject: typed }: { subject: string }): JSX.Element {
       {total > MAX_EDGES && (
         <span class="muted">{MAX_EDGES} of {total} links. Open a feature to see those around it.</span>
       )}
-      <label class="row end">
-        <input type="checkbox" checked={openOnly} onChange={() => setQuery({ finished: openOnly ? "show" : "hide" })} />
-        Hide finished
-      </label>
-      <label class="row">
-        <input type="checkbox" checked={fitted} onChange={() => setFitted(!fitted)} />Fit
-      </label>
+      <div class="row end">
+        <Checkbox
+          label="Hide finished"
+          checked={openOnly}
+          onChange={(hide) => setQuery({ finished: hide ? "hide" : "show" })}
+        />
+      </div>
+      <Checkbox label="Fit" checked={fitted} onChange={setFitted} />
     </>
   );
   return (

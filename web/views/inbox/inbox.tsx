@@ -4,8 +4,9 @@ import { Keys } from "../../components/keys.tsx";
 import { Empty, Page, Problem, Scrolling } from "../../components/page.tsx";
 import { VirtualList } from "../../components/virtual_list.tsx";
 import { useCell } from "../../state/cell.ts";
+import { may } from "../../state/connection.ts";
 import { useLive } from "../../state/hooks.ts";
-import { inbox, type InboxItem, linkToItem, PARKED } from "../../state/inbox.ts";
+import { idOf, inbox, type InboxItem, linkToItem, PARKED } from "../../state/inbox.ts";
 import { plan } from "../../state/plan.ts";
 import { linkTo, navigate, route } from "../../state/route.ts";
 import { fetchDetails } from "../feature/details.ts";
@@ -81,7 +82,7 @@ export function Inbox({ subject }: { subject: string }): JSX.Element {
                 <a href={linkToItem(item)} aria-current={item === opened ? "true" : undefined}>
                   <span class="row">
                     <span class="chip" data-kind={item.kind}>{KINDS[item.kind]}</span>
-                    <span class="id clip">{item.kind === "request" ? item.request.id : item.subject}</span>
+                    <span class="id clip">{idOf(item)}</span>
                     {projects.length > 1 && <span class="id clip end">{nameOf(item.project)}</span>}
                   </span>
                   <span class="clip">{item.title}</span>
@@ -102,7 +103,7 @@ export function Inbox({ subject }: { subject: string }): JSX.Element {
             : <Nothing subject={subject} count={items.length} />}
         </Scrolling>
       </div>
-      {items.length > 0 && <Keys keys={KEYS} />}
+      {items.length > 0 && may("submit_review") && <Keys keys={KEYS} />}
     </Page>
   );
 }
@@ -135,7 +136,9 @@ function AboutFeature({ id, onDecided }: { id: string; onDecided(): void }): JSX
       {feature?.question
         ? <Question id={id} question={feature.question} options={feature.options} onAnswered={onDecided} />
         : feature && ["in-review", "approved"].includes(feature.status) && <ReviewCard {...{ feature, onDecided }} />}
-      {feature?.question?.startsWith(PARKED) && <a href={linkTo("agents", id)}>Read its transcript</a>}
+      {feature?.question?.startsWith(PARKED) && may("get_work_log") && (
+        <a href={linkTo("agents", id)}>Read its transcript</a>
+      )}
     </>
   );
 }

@@ -2,9 +2,9 @@ import type { JSX } from "preact";
 import { FeatureLink } from "../../components/marks.tsx";
 import { Panel } from "../../components/page.tsx";
 import { useCell } from "../../state/cell.ts";
-import { landings } from "../../state/landings.ts";
+import { isStuck, landings } from "../../state/landings.ts";
 import { linkTo } from "../../state/route.ts";
-import { describeLanding } from "../review/landing_words.ts";
+import { describeLanding } from "../review/describe_landing.ts";
 import { Proof } from "../review/proof.tsx";
 
 /** A feature that cannot land, with the reason and a button to try again. */
@@ -19,7 +19,7 @@ export function BlockedLanding({ id }: { id: string }): JSX.Element {
 
 /** The approved features that are not stuck, and what each waits for. */
 export function Landings(): JSX.Element | null {
-  const waiting = useCell(landings).filter(({ state }) => state !== "blocked" && state !== "unconfirmed");
+  const waiting = useCell(landings).filter((landing) => !isStuck(landing));
   if (waiting.length === 0) return null;
   return (
     <Panel title="Waiting to land">

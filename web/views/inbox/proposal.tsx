@@ -4,6 +4,7 @@ import { Confirmed, Decision } from "../../components/decision.tsx";
 import { InlineMarkdown, Markdown } from "../../components/markdown.tsx";
 import { FeatureLink } from "../../components/marks.tsx";
 import { Problem } from "../../components/page.tsx";
+import { may } from "../../state/connection.ts";
 import type { Feature } from "../../state/feature.ts";
 import { useAction, useLive } from "../../state/hooks.ts";
 import { callProject } from "../../state/plan.ts";
@@ -24,6 +25,7 @@ export function Proposal({ label, features, onDecided }: ProposalProps): JSX.Ele
   const [left, setLeft] = useState<string[]>([]);
   const action = useAction();
   const chosen = shown.filter(({ id }) => !left.includes(id));
+  const canDecide = may("update_features");
   const isIdle = !action.busy && chosen.length > 0;
 
   async function decide(task: () => Promise<unknown>): Promise<void> {
@@ -48,12 +50,14 @@ export function Proposal({ label, features, onDecided }: ProposalProps): JSX.Ele
       {shown.map(({ id, description, criteria, depends_on, files }) => (
         <div key={id} class="stack proof">
           <div class="row">
-            <input
-              type="checkbox"
-              aria-label={`Include ${id}`}
-              checked={!left.includes(id)}
-              onChange={() => setLeft(left.includes(id) ? left.filter((each) => each !== id) : [...left, id])}
-            />
+            {canDecide && (
+              <input
+                type="checkbox"
+                aria-label={`Include ${id}`}
+                checked={!left.includes(id)}
+                onChange={() => setLeft(left.includes(id) ? left.filter((each) => each !== id) : [...left, id])}
+              />
+            )}
             <FeatureLink id={id} />
             {depends_on.length > 0 && <span class="muted">after {depends_on.join(", ")}</span>}
           </div>
@@ -74,25 +78,27 @@ export function Proposal({ label, features, onDecided }: ProposalProps): JSX.Ele
       ))}
       <footer class="stack">
         <Problem message={error ?? action.error} />
-        <div class="row">
-          <Confirmed
-            class="end"
-            question={`Move ${chosen.length} to the trash?`}
-            disabled={!isIdle}
-            onClick={() => decide(discard)}
-          >
-            Discard
-          </Confirmed>
-          <Decision
-            class="primary"
-            subject={shown.map(({ revision }) => revision).join()}
-            shortcut="a"
-            disabled={!isIdle}
-            onClick={() => decide(accept)}
-          >
-            Accept {chosen.length}
-          </Decision>
-        </div>
+        {canDecide && (
+          <div class="row">
+            <Confirmed
+              class="end"
+              question={`Move ${chosen.length} to the trash?`}
+              disabled={!isIdle}
+              onClick={() => decide(discard)}
+            >
+              Discard
+            </Confirmed>
+            <Decision
+              class="primary"
+              subject={shown.map(({ revision }) => revision).join()}
+              shortcut="a"
+              disabled={!isIdle}
+              onClick={() => decide(accept)}
+            >
+              Accept {chosen.length}
+            </Decision>
+          </div>
+        )}
       </footer>
     </article>
   );

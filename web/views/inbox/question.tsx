@@ -4,6 +4,7 @@ import { Form, TextField } from "../../components/form.tsx";
 import { Markdown } from "../../components/markdown.tsx";
 import { FeatureLink } from "../../components/marks.tsx";
 import { Problem } from "../../components/page.tsx";
+import { may } from "../../state/connection.ts";
 import { useAction, useDraft } from "../../state/hooks.ts";
 import { PARKED } from "../../state/inbox.ts";
 import { callProject } from "../../state/plan.ts";
@@ -18,6 +19,7 @@ interface QuestionProps {
 /** An agent's question. The answer names it, so it cannot go to one that was asked meanwhile. */
 export function Question({ id, question, options = [], onAnswered }: QuestionProps): JSX.Element {
   const offered = question.startsWith(PARKED) ? ["Try again"] : options;
+  const canAnswer = may("answer_question");
   const [draft = "", setDraft] = useDraft<string>(`answer ${id} ${question}`);
   const { busy, error, run } = useAction();
 
@@ -31,7 +33,7 @@ export function Question({ id, question, options = [], onAnswered }: QuestionPro
     <article class="panel" aria-label={`Question about ${id}`}>
       <FeatureLink id={id} />
       <Markdown text={question} />
-      {offered.length > 0 && (
+      {canAnswer && offered.length > 0 && (
         <div class="row wrap">
           {offered.map((option) => (
             <Decision
@@ -46,12 +48,14 @@ export function Question({ id, question, options = [], onAnswered }: QuestionPro
         </div>
       )}
       <Problem message={error} />
-      <Form key={question} onSubmit={() => send(draft)}>
-        <TextField label="Your answer" rows={1} value={draft} onInput={setDraft} required />
-        <div class="row">
-          <button type="submit" class="primary end" disabled={busy}>Answer</button>
-        </div>
-      </Form>
+      {canAnswer && (
+        <Form key={question} onSubmit={() => send(draft)}>
+          <TextField label="Your answer" rows={1} value={draft} onInput={setDraft} required />
+          <div class="row">
+            <button type="submit" class="primary end" disabled={busy}>Answer</button>
+          </div>
+        </Form>
+      )}
     </article>
   );
 }

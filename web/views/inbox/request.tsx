@@ -3,7 +3,7 @@ import type { PermissionRequest } from "../../../plugins/tools/agents/contract.t
 import { Decision } from "../../components/decision.tsx";
 import { FeatureLink } from "../../components/marks.tsx";
 import { Problem } from "../../components/page.tsx";
-import { callTool } from "../../state/connection.ts";
+import { callTool, may } from "../../state/connection.ts";
 import { useAction } from "../../state/hooks.ts";
 
 /** What a running agent asks to do. The answer names its number, so it cannot go to another. */
@@ -16,16 +16,18 @@ export function Request({ request, onAnswered }: { request: PermissionRequest; o
     <article class="panel" aria-label={`Request about ${id}`}>
       <FeatureLink id={id} />
       <p>
-        <b>{agent}</b> waits for your permission to:
+        <b>{agent}</b> waits for permission to:
       </p>
       <pre class="verbatim">{action}</pre>
       <Problem message={error} />
-      <div class="row">
-        <Decision class="end" subject={number} shortcut="r" disabled={busy} onClick={answer(false)}>Refuse</Decision>
-        <Decision class="primary" subject={number} shortcut="a" disabled={busy} onClick={answer(true)}>
-          Allow once
-        </Decision>
-      </div>
+      {may("answer_permission") && (
+        <div class="row">
+          <Decision class="end" subject={number} shortcut="r" disabled={busy} onClick={answer(false)}>Refuse</Decision>
+          <Decision class="primary" subject={number} shortcut="a" disabled={busy} onClick={answer(true)}>
+            Allow once
+          </Decision>
+        </div>
+      )}
     </article>
   );
 }

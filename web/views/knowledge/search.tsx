@@ -30,7 +30,7 @@ interface Source {
 
 const FIRST_SHOWN = 8;
 /** Memories and code give at most 50, and the last only tells that there are more. */
-const MOST_SHOWN = 49;
+const MAX_SHOWN = 49;
 /** The sources other than memories cost nothing, and so are asked sooner. */
 const PAUSE_MS = 150;
 
@@ -85,7 +85,7 @@ export function Search(): JSX.Element {
 
 /** Each source answers by itself, so none waits while the code is first indexed. */
 function Results({ title, query, find, topics }: Source & { title: string; query: string }): JSX.Element {
-  const limit = useCell(route).query.has(title) ? MOST_SHOWN : FIRST_SHOWN;
+  const limit = useCell(route).query.has(title) ? MAX_SHOWN : FIRST_SHOWN;
   const load = async (): Promise<Found | undefined> =>
     query ? await ifEnabled(find(query, limit + 1)) ?? { hits: [] } : undefined;
   const { data, error } = useLive(`${title} ${query}`, load, { topics, again: limit });
@@ -107,9 +107,9 @@ function Results({ title, query, find, topics }: Source & { title: string; query
         <p class="row">
           <span class="muted">
             The best {limit}
-            {total > 0 && ` of ${total}`}. {limit === MOST_SHOWN && "Add a word to narrow them."}
+            {total > 0 && ` of ${total}`}. {limit === MAX_SHOWN && "Add a word to narrow them."}
           </span>
-          {limit < MOST_SHOWN && <button type="button" onClick={() => setQuery({ [title]: "more" })}>Show more</button>}
+          {limit < MAX_SHOWN && <button type="button" onClick={() => setQuery({ [title]: "more" })}>Show more</button>}
         </p>
       )}
     </Panel>

@@ -7,6 +7,7 @@ import { Avatar, Labels, PriorityMark, StatusMark } from "../../components/marks
 import { Empty, Page } from "../../components/page.tsx";
 import { VirtualList } from "../../components/virtual_list.tsx";
 import { Welcome } from "../../components/welcome.tsx";
+import { may } from "../../state/connection.ts";
 import { blockersOf, type Feature, STATUS_NAMES, STATUSES } from "../../state/feature.ts";
 import { byOrderOfWork, dragEventsOf, orderByKey } from "../../state/order.ts";
 import { plan } from "../../state/plan.ts";
@@ -43,6 +44,7 @@ function Rows({ filtered }: { filtered: Feature[] }): JSX.Element {
   ]);
   const [ticked, setTicked] = useState(new Set<string>());
   const lastTicked = useRef<string>(undefined);
+  const canEdit = may("update_features");
   // One that a filter has hidden since it was ticked is left alone.
   const chosen = features.filter(({ id }) => ticked.has(id));
 
@@ -58,13 +60,15 @@ function Rows({ filtered }: { filtered: Feature[] }): JSX.Element {
   return (
     <>
       <div class="list-head row">
-        <input
-          type="checkbox"
-          aria-label="Choose all"
-          checked={chosen.length > 0 && chosen.length === features.length}
-          onChange={({ currentTarget }) =>
-            setTicked(new Set(currentTarget.checked ? features.map(({ id }) => id) : []))}
-        />
+        {canEdit && (
+          <input
+            type="checkbox"
+            aria-label="Choose all"
+            checked={chosen.length > 0 && chosen.length === features.length}
+            onChange={({ currentTarget }) =>
+              setTicked(new Set(currentTarget.checked ? features.map(({ id }) => id) : []))}
+          />
+        )}
         <span class="muted">{features.length.toLocaleString()} of {plan.value.features.length.toLocaleString()}</span>
         <span class="end">
           <Select
@@ -83,12 +87,14 @@ function Rows({ filtered }: { filtered: Feature[] }): JSX.Element {
           <VirtualList name="list" items={features} rowHeight={ROW_HEIGHT}>
             {(feature) => (
               <div class="list-line">
-                <input
-                  type="checkbox"
-                  aria-label={`Choose ${feature.id}`}
-                  checked={ticked.has(feature.id)}
-                  onClick={(event) => tick(feature.id, event)}
-                />
+                {canEdit && (
+                  <input
+                    type="checkbox"
+                    aria-label={`Choose ${feature.id}`}
+                    checked={ticked.has(feature.id)}
+                    onClick={(event) => tick(feature.id, event)}
+                  />
+                )}
                 <Row feature={feature} canOrder={order === "priority"} />
               </div>
             )}

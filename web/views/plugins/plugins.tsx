@@ -7,12 +7,12 @@ import { Select } from "../../components/form.tsx";
 import { Icon } from "../../components/icon.tsx";
 import { Page, Panel, Problem } from "../../components/page.tsx";
 import { currentHost } from "../../state/connection.ts";
-import { DASHBOARD, knock } from "../../state/door.ts";
+import { DASHBOARD, fetchJson } from "../../state/endpoint.ts";
 import { useAction, useLive } from "../../state/hooks.ts";
-import { SAMPLED, useStatus } from "../../state/status.ts";
+import { POLLED, useStatus } from "../../state/status.ts";
 import { Waterfall } from "./waterfall.tsx";
 
-const MOST_LOG_LINES = 200;
+const MAX_LOG_LINES = 200;
 /** A restart waits for the plugin's calls to finish. */
 const RESTART_TIMEOUT_MS = 150_000;
 
@@ -83,13 +83,17 @@ function Row({ id, state, memoryBytes, restarts, pid, error }: PluginStatus): JS
 }
 
 function HostLog(): JSX.Element {
-  const { data: records = [] } = useLive("log", () => knock<ReturnType<Site["recentLog"]>>(DASHBOARD, "GET", "log"), {
-    ...SAMPLED,
-    topics: ["host.*"],
-  });
+  const { data: records = [] } = useLive(
+    "log",
+    () => fetchJson<ReturnType<Site["recentLog"]>>(DASHBOARD, "GET", "log"),
+    {
+      ...POLLED,
+      topics: ["host.*"],
+    },
+  );
   const [only, setOnly] = useState("");
   const sources = [...new Set(records.map(({ source }) => source))].sort();
-  const shown = records.filter(({ source }) => !only || source === only).slice(-MOST_LOG_LINES).reverse();
+  const shown = records.filter(({ source }) => !only || source === only).slice(-MAX_LOG_LINES).reverse();
   return (
     <Panel
       title="Log"

@@ -1,10 +1,11 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Span } from "../../../proto/mod.ts";
+import { Checkbox } from "../../components/form.tsx";
 import { Ago } from "../../components/marks.tsx";
 import { Panel } from "../../components/page.tsx";
 
-const MOST_CALLS = 25;
+const MAX_CALLS = 25;
 
 /** Recent calls, newest first. Each opens to show the hops that it led to, on its own time scale. */
 export function Waterfall({ spans }: { spans: Span[] }): JSX.Element {
@@ -16,16 +17,12 @@ export function Waterfall({ spans }: { spans: Span[] }): JSX.Element {
     ...(children.get(span.spanId) ?? []).flatMap((child) => hopsOf(child, depth + 1)),
   ];
   const calls = spans.filter((span) => !ids.has(span.parentSpanId) && (withAll || isAsked(span)));
-  const choice = (
-    <label class="row muted">
-      <input type="checkbox" checked={withAll} onChange={() => setWithAll(!withAll)} />Background calls too
-    </label>
-  );
+  const choice = <Checkbox label="Background calls too" checked={withAll} onChange={setWithAll} />;
   return (
     <Panel title="Recent calls" aside={choice}>
       {calls.length === 0 && <p class="muted">No call has been recorded lately.</p>}
       <div class="traces">
-        {calls.slice(-MOST_CALLS).reverse().map((call) => <Trace key={call.spanId} call={call} hops={hopsOf(call)} />)}
+        {calls.slice(-MAX_CALLS).reverse().map((call) => <Trace key={call.spanId} call={call} hops={hopsOf(call)} />)}
       </div>
     </Panel>
   );

@@ -4,11 +4,12 @@ import type { BranchStatus, Landing } from "../../../plugins/tools/git/contract.
 import { Decision } from "../../components/decision.tsx";
 import { Icon } from "../../components/icon.tsx";
 import { Problem } from "../../components/page.tsx";
+import { may } from "../../state/connection.ts";
 import { useAction, useLive } from "../../state/hooks.ts";
 import { callProject } from "../../state/plan.ts";
 import { useShowing } from "../../state/shown_code.ts";
+import { describeLanding } from "./describe_landing.ts";
 import { Diff, readDiff } from "./diff.tsx";
-import { describeLanding } from "./landing_words.ts";
 
 interface ChangesProps {
   id: string;
@@ -25,7 +26,7 @@ export function Changes({ id, latest, mergeable }: ChangesProps): JSX.Element {
   const { busy, error, run } = useAction();
   useShowing(id, commit);
   const merge = (): Promise<unknown> => callProject("merge_feature", { id, commit });
-  const canMerge = mergeable && (landing ? awaitsMerge(landing) : !merged && shown.ahead > 0);
+  const canMerge = mergeable && may("merge_feature") && (landing ? awaitsMerge(landing) : !merged && shown.ahead > 0);
   const isReReview = shown.previous_commit !== undefined && !merged;
   return (
     <>

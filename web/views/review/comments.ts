@@ -1,8 +1,9 @@
 /** A reviewer's comments on lines. They travel as Markdown in the review's note, so every reader of the log has them. */
+import { fenceFor } from "../../components/fence.ts";
 import type { Line } from "./patch.ts";
 
-const MOST_QUOTED_LINES = 12;
-const MOST_QUOTED_LENGTH = 200;
+const MAX_QUOTED_LINES = 12;
+const MAX_QUOTED_LENGTH = 200;
 const SIGNS = { added: "+", removed: "-", same: " ", note: "" };
 
 export interface Comment {
@@ -22,10 +23,10 @@ export function commentOn(diff: string, path: string, all: Line[], range: [numbe
   const kept = lines.flatMap(({ after }) => after ?? []);
   const numbers = kept.length > 0 ? kept : lines.flatMap(({ before }) => before ?? []);
   const span = [...new Set([numbers[0], numbers.at(-1)])].join("-");
-  const quoted = lines.slice(0, MOST_QUOTED_LINES).map(({ kind, text }) =>
-    SIGNS[kind] + text.slice(0, MOST_QUOTED_LENGTH).trimEnd().toWellFormed()
+  const quoted = lines.slice(0, MAX_QUOTED_LINES).map(({ kind, text }) =>
+    SIGNS[kind] + text.slice(0, MAX_QUOTED_LENGTH).trimEnd().toWellFormed()
   );
-  if (lines.length > MOST_QUOTED_LINES) quoted.push("…");
+  if (lines.length > MAX_QUOTED_LINES) quoted.push("…");
   return {
     diff,
     path,
@@ -46,12 +47,7 @@ export function noteWith(note: string, comments: Comment[]): string {
 }
 
 function describe({ place, quote, text }: Comment): string {
-  const [tick, fence] = [fenceFor(place, 1), fenceFor(quote, 3)];
+  const [tick, fence] = [fenceFor(place, 1), fenceFor(quote)];
   const name = tick.length > 1 ? ` ${place} ` : place;
   return `${tick}${name}${tick}\n\n${fence}diff\n${quote}\n${fence}\n\n${text.trim()}`;
-}
-
-/** Longer than any run of backticks in the code, so that it stays code. */
-function fenceFor(code: string, least: number): string {
-  return "`".repeat(Math.max(least, ...(code.match(/`+/g) ?? []).map(({ length }) => length + 1)));
 }

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { BranchStatus } from "../../../plugins/tools/git/contract.ts";
 import { Problem } from "../../components/page.tsx";
+import { connection } from "../../state/connection.ts";
 import { useAction } from "../../state/hooks.ts";
 import { callProject } from "../../state/plan.ts";
 import type { Input } from "../../state/tools.ts";
@@ -31,6 +32,7 @@ export function Diff({ id, first, sinceReview }: DiffProps): JSX.Element {
     setShown(await read({ reveal: !revealed }));
     setRevealed(!revealed);
   }
+  const mayReveal = connection.value.rights?.commands ?? true;
   const label = sinceReview ? `New in ${id}` : `Diff of ${id}`;
   return (
     <>
@@ -41,9 +43,11 @@ export function Diff({ id, first, sinceReview }: DiffProps): JSX.Element {
             {!revealed && masked && "Secrets are masked. "}
             {!revealed && withheld && `Uncommitted changes are left out for ${withheld.join(", ")}.`}
           </span>
-          <button type="button" class="end" disabled={busy} onClick={() => run(toggleSecrets)}>
-            {revealed ? "Hide secrets" : "Reveal secrets"}
-          </button>
+          {mayReveal && (
+            <button type="button" class="end" disabled={busy} onClick={() => run(toggleSecrets)}>
+              {revealed ? "Hide secrets" : "Reveal secrets"}
+            </button>
+          )}
         </p>
       )}
       {/* A comment quotes its lines into the feature, where no secret may go. */}

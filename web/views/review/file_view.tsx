@@ -5,8 +5,8 @@ import { chunksOf, Deferred } from "../../components/deferred.tsx";
 import { TextField } from "../../components/form.tsx";
 import { highlight } from "../../components/highlight.tsx";
 import { type Comment, commentOn, writtenAmong } from "./comments.ts";
+import { CommentsContext } from "./comments_context.ts";
 import { type FileDiff, type Line, pairsOf } from "./patch.ts";
-import { RemarksContext } from "./remarks.ts";
 
 const CHUNK_ROWS = 30;
 const ROW_HEIGHT = 20;
@@ -25,8 +25,8 @@ interface FileViewProps {
 
 /** One file's lines. A line's number starts a comment, and with Shift makes the latest one reach to there. */
 export function FileView({ file: { path, lines }, isSplit, eagerLines, diff }: FileViewProps): JSX.Element {
-  const remarks = useContext(RemarksContext);
-  const { comments = [], setComments } = (diff && remarks) || {};
+  const drafts = useContext(CommentsContext);
+  const { comments = [], setComments } = (diff && drafts) || {};
   const own = comments.filter((comment) => comment.diff === diff && comment.path === path);
   const chunks = useMemo(() => chunksOf<Row>(isSplit ? pairsOf(lines) : lines.map((line) => [line]), CHUNK_ROWS), [
     lines,

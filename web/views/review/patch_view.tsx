@@ -6,7 +6,7 @@ import { type FileDiff, parsePatch } from "./patch.ts";
 
 /** So many lines are drawn at once. The rest are drawn as they come near. */
 const EAGER_LINES = 60;
-const MOST_UNFOLDED_FILES = 12;
+const MAX_UNFOLDED_FILES = 12;
 
 const sideBySide = new Cell(localStorage.getItem("diff") === "split");
 
@@ -30,7 +30,7 @@ export function PatchView({ label, patch, name }: PatchViewProps): JSX.Element {
   return (
     <section class="patch" aria-label={label}>
       <div class="patch-head">
-        <details open={files.length <= MOST_UNFOLDED_FILES}>
+        <details open={files.length <= MAX_UNFOLDED_FILES}>
           <summary>{files.length} {files.length === 1 ? "file" : "files"}</summary>
           {files.map((file, index) => (
             <button

@@ -3,16 +3,12 @@ import { useLayoutEffect } from "preact/hooks";
 import type { QualityReport } from "../../../plugins/tools/quality/contract.ts";
 import { Icon } from "../../components/icon.tsx";
 import { Ago } from "../../components/marks.tsx";
-import { lazy } from "../../components/lazy.tsx";
 import { Problem } from "../../components/page.tsx";
 import { useCell } from "../../state/cell.ts";
 import { useLive } from "../../state/hooks.ts";
-import { callProject, ifEnabled, plan } from "../../state/plan.ts";
+import { callProject, ifEnabled } from "../../state/plan.ts";
 import { refusals } from "../../state/shown_code.ts";
-
-/** With the diff viewer and its highlighting. */
-const loadChanges = async () => (await import("./changes.tsx")).Changes;
-const Changes = lazy(loadChanges);
+import { Changes } from "./changes.tsx";
 
 interface ProofProps {
   id: string;
@@ -26,8 +22,6 @@ export function Proof({ id, mergeable, onLoaded }: ProofProps): JSX.Element | nu
     Promise.all([
       ifEnabled(callProject("get_quality_report", { id })),
       ifEnabled(callProject("get_branch_status", { id, diff: true })),
-      // It is fetched while git works.
-      plan.value.byId.get(id)?.commit && loadChanges().catch(() => {}),
     ]);
   const { data, error } = useLive(`proof ${id}`, load, {
     topics: ["quality.*", "git.*", "review.*", "feature.advanced"],

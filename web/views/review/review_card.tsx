@@ -1,9 +1,10 @@
 import type { JSX } from "preact";
 import { Icon } from "../../components/icon.tsx";
 import { InlineMarkdown, Markdown } from "../../components/markdown.tsx";
-import { Ago, Avatar, PriorityMark } from "../../components/marks.tsx";
+import { PriorityMark } from "../../components/marks.tsx";
 import type { FullFeature } from "../../state/feature.ts";
 import { linkTo } from "../../state/route.ts";
+import { JournalEntry } from "../feature/journal.tsx";
 import { Verdict } from "./verdict.tsx";
 
 /** A feature's whole evidence beside all its criteria, above its code and the verdicts. */
@@ -71,15 +72,7 @@ function Evidence({ log }: FullFeature): JSX.Element {
     <div class="stack">
       <h3 class="caption">Evidence</h3>
       {round.length === 0 && <p class="muted">None was logged.</p>}
-      {round.map(({ summary, actor = "Someone", time, text }, index) => (
-        <div key={index} class="entry">
-          <p class="byline">
-            <Avatar name={actor} />
-            <b>{actor}</b> {summary} <Ago time={time} />
-          </p>
-          <Markdown text={text} />
-        </div>
-      ))}
+      {round.map((entry, index) => <JournalEntry key={index} {...entry} actor={entry.actor ?? "Someone"} />)}
     </div>
   );
 }

@@ -3,17 +3,17 @@ import { useState } from "preact/hooks";
 import { Decision } from "../../components/decision.tsx";
 import { TextField } from "../../components/form.tsx";
 import { Icon } from "../../components/icon.tsx";
-import { Markdown } from "../../components/markdown.tsx";
-import { Ago, Avatar } from "../../components/marks.tsx";
 import { Problem } from "../../components/page.tsx";
 import { useCell } from "../../state/cell.ts";
+import { may } from "../../state/connection.ts";
 import type { FullFeature } from "../../state/feature.ts";
 import { useAction, useDraft } from "../../state/hooks.ts";
 import { callProject } from "../../state/plan.ts";
 import { approveAsShown, shownCode, shownCommitOf } from "../../state/shown_code.ts";
+import { JournalEntry } from "../feature/journal.tsx";
 import { type Comment, noteWith, writtenAmong } from "./comments.ts";
+import { CommentsContext } from "./comments_context.ts";
 import { Proof } from "./proof.tsx";
-import { RemarksContext } from "./remarks.ts";
 
 interface VerdictProps {
   feature: FullFeature;
@@ -36,6 +36,7 @@ export function Verdict({ feature, approval, mergeable, onDecided }: VerdictProp
   const subject = JSON.stringify([id, commit, isUnseen, criteria]);
   const asked = log.findLast(({ summary }) => summary.includes("→ needs-edits"));
   const written = writtenAmong(comments);
+  const canDecide = approval && may("submit_review");
 
   async function decide(approves: boolean): Promise<void> {
     const text = noteWith(note, comments) || undefined;
@@ -48,21 +49,15 @@ export function Verdict({ feature, approval, mergeable, onDecided }: VerdictProp
   }
 
   return (
-    <RemarksContext.Provider value={approval ? { comments, setComments } : undefined}>
+    <CommentsContext.Provider value={canDecide ? { comments, setComments } : undefined}>
       {approval && asked?.text && (
         <section class="stack proof" aria-label="What was asked">
           <h3 class="caption">What was asked</h3>
-          <div class="entry">
-            <p class="byline">
-              {asked.actor && <Avatar name={asked.actor} />}
-              <b>{asked.actor}</b> sent it back <Ago time={asked.time} />
-            </p>
-            <Markdown text={asked.text} />
-          </div>
+          <JournalEntry {...asked} summary="sent it back" />
         </section>
       )}
       <Proof id={id} mergeable={mergeable} onLoaded={setHasCode} />
-      {approval && (
+      {canDecide && (
         <footer class="stack">
           <Problem message={error} />
           {written.length > 0 && (
@@ -103,6 +98,6 @@ export function Verdict({ feature, approval, mergeable, onDecided }: VerdictProp
           </div>
         </footer>
       )}
-    </RemarksContext.Provider>
+    </CommentsContext.Provider>
   );
 }

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { Form, TextField } from "../../components/form.tsx";
 import { Page, Panel, Problem } from "../../components/page.tsx";
 import { useCell } from "../../state/cell.ts";
-import { callTool } from "../../state/connection.ts";
+import { callTool, may } from "../../state/connection.ts";
 import { useAction, useLive } from "../../state/hooks.ts";
 import { callProject, loadPlan, plan } from "../../state/plan.ts";
 import { linkTo, navigate } from "../../state/route.ts";
@@ -19,7 +19,10 @@ export function Settings({ subject }: { subject: string }): JSX.Element {
 function OfProject(): JSX.Element {
   const { data, error } = useLive("settings", () => callProject("get_project_status", {}), { topics: ["project.*"] });
   return (
-    <Page title="Settings" tools={<a class="end" href={linkTo("settings", "new")}>New project</a>}>
+    <Page
+      title="Settings"
+      tools={may("create_project") && <a class="end" href={linkTo("settings", "new")}>New project</a>}
+    >
       <Problem message={error} />
       {data && (
         <>
@@ -52,7 +55,7 @@ function NewProject(): JSX.Element {
           <TextField label="Name" value={name} onInput={setName} required autofocus />
           <TextField label="Description" rows={2} value={description} onInput={setDescription} />
           <Problem message={error} />
-          <button type="submit" class="primary end" disabled={busy}>Create</button>
+          <button type="submit" class="primary end" disabled={busy || !may("create_project")}>Create</button>
         </Form>
       </Panel>
     </Page>

@@ -10,7 +10,7 @@ import {
   refuseAgentShell,
   UsageError,
 } from "@orchestra/sdk/cli";
-import { type Address, readAddress } from "@orchestra/sdk/local";
+import { type Address, readAddress, userName } from "@orchestra/sdk/local";
 import { type Invitation, type Invitee, ROLES } from "../contract.ts";
 import { readDevices } from "../devices/registry.ts";
 
@@ -46,8 +46,7 @@ export default {
 } satisfies Command;
 
 function ownName(): string {
-  const user = Deno.env.get("USER") || Deno.env.get("USERNAME") || "person";
-  return user.toLowerCase().replace(/[^a-z0-9_.-]+/g, "-");
+  return userName().toLowerCase().replace(/[^a-z0-9_.-]+/g, "-");
 }
 
 async function askForCode({ url, tokens }: Address, invitee: Invitee): Promise<Invitation> {

@@ -5,6 +5,7 @@ import * as v from "valibot";
 import { bearerOf, type ErrorCode, OrchestraError, refusal } from "@orchestra/sdk/base";
 import { type DeviceList, type DeviceTicket, invitee, pairingRequest, pushSubscription } from "../contract.ts";
 import { readMembers, rightsOf } from "../members.ts";
+import { mayCall } from "../roles.ts";
 import { invite, redeem } from "./codes.ts";
 import { type Device, deviceWith, readDevices, revokeDevice, summaryOf, updateDevice } from "./registry.ts";
 import type { DeviceService } from "./service.ts";
@@ -19,7 +20,7 @@ const STATUSES: Partial<Record<ErrorCode, number>> = {
 
 /** What other machines reach. With no token, that is the dashboard's own files and the trade of a code for a token. */
 export function deviceRoutes(service: DeviceService): Pick<Hono, "fetch"> {
-  const { site, root, publicUrl } = service.parts;
+  const { host, site, root, publicUrl } = service.parts;
   const app = new Hono<{ Variables: { device: Device } }>().onError(refusalOf);
   const onError = (): Response => refusal(413, "too_large", `The request is past ${MAX_BODY_BYTES} bytes`);
 
@@ -44,9 +45,10 @@ export function deviceRoutes(service: DeviceService): Pick<Hono, "fetch"> {
     context.set("device", device);
     return await next();
   });
-  app.post("/api/ticket", ({ var: { device } }) => {
+  app.post("/api/ticket", async ({ var: { device } }) => {
+    const tools = (await host.listTools()).filter((tool) => mayCall(device.member, tool)).map(({ name }) => name);
     const about = { user: device.member.name, workspace: basename(root), pushKey: service.pusher.publicKey };
-    return Response.json({ ...about, device: summaryOf(device) } satisfies DeviceTicket);
+    return Response.json({ ...about, device: summaryOf(device), tools } satisfies DeviceTicket);
   });
   app.get("/api/session", ({ req, var: { device } }) => {
     const { socket, response } = Deno.upgradeWebSocket(req.raw, { protocol: "orchestra" });

@@ -1,21 +1,21 @@
-/** Where a page asks its host to be let in. */
+/** The HTTP routes through which a page authenticates with its host. */
 import { OrchestraError } from "@orchestra/sdk/base";
 import { Cell } from "./cell.ts";
 
 /** The page came from the listener for other machines. The host's own port never speaks TLS. */
 export const IS_REMOTE = location.protocol === "https:";
 /** A network that drops packets gives no error, so a device waits this long for an answer. */
-export const PATIENCE_MS = 15_000;
+export const TIMEOUT_MS = 15_000;
 
-export interface Door {
+export interface Endpoint {
   /** The plugin that the page registers as. */
   plugin: "ui.web" | "ui.chrome";
-  /** The address that the door's routes are under. */
+  /** The address that the endpoint's routes are under. */
   base: string;
   token(): string | null;
 }
 
-export const DASHBOARD: Door = {
+export const DASHBOARD: Endpoint = {
   plugin: "ui.web",
   base: `${location.origin}/api`,
   token: () => localStorage.getItem("token"),
@@ -33,12 +33,18 @@ export function takeToken(): void {
   history.replaceState(null, "", location.pathname + location.search);
 }
 
-export async function knock<Result>(door: Door, method: string, path: string, body?: object): Promise<Result> {
-  const response = await fetch(`${door.base}/${path}`, {
+/** Sends a request with the page's token. A refusal is thrown as an `OrchestraError`. */
+export async function fetchJson<Result>(
+  endpoint: Endpoint,
+  method: string,
+  path: string,
+  body?: object,
+): Promise<Result> {
+  const response = await fetch(`${endpoint.base}/${path}`, {
     method,
-    headers: { authorization: `Bearer ${door.token()}` },
+    headers: { authorization: `Bearer ${endpoint.token()}` },
     body: JSON.stringify(body),
-    signal: IS_REMOTE ? AbortSignal.timeout(PATIENCE_MS) : undefined,
+    signal: IS_REMOTE ? AbortSignal.timeout(TIMEOUT_MS) : undefined,
   });
   if (response.ok) return response.json();
   // A proxy's own error page is not JSON.
@@ -47,6 +53,6 @@ export async function knock<Result>(door: Door, method: string, path: string, bo
   throw new OrchestraError(code, error?.message ?? `The host is out of reach (${response.status})`);
 }
 
-export function openSocket({ base, token }: Door, path: string): WebSocket {
+export function openSocket({ base, token }: Endpoint, path: string): WebSocket {
   return new WebSocket(`${base}/${path}`, ["orchestra", `bearer.${token()}`]);
 }

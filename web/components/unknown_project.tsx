@@ -4,8 +4,8 @@ import { plan } from "../state/plan.ts";
 import { linkTo, route } from "../state/route.ts";
 import { Empty, Page } from "./page.tsx";
 
-/** Shown in place of a view whose address leads to no one project. */
-export function Astray(): JSX.Element {
+/** Shown in place of a view whose address names no project that exists, or could mean several. */
+export function UnknownProject(): JSX.Element {
   const { projects } = useCell(plan);
   const { view, subject, query } = useCell(route);
   const named = query.get("project");

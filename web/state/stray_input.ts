@@ -2,7 +2,7 @@
 
 const TYPING_PAUSE_MS = 2000;
 
-export function ignoreSlips(): void {
+export function ignoreStrayInput(): void {
   ignoreRepeats();
   ignoreStrayTyping();
 }

@@ -13,6 +13,6 @@ export function InboxBadge({ class: classes = "badge" }: { class?: string }): JS
 export function WorkBadge(): JSX.Element | null {
   const run = useCell(work);
   if (!isUnderWay(run)) return null;
-  const agents = run!.working.filter(({ agent }) => agent).length;
-  return <span class="link end" data-state={run!.state === "paused" ? "away" : "live"}>{agents}</span>;
+  const agents = run.working.filter(({ agent }) => agent).length;
+  return <span class="link end" data-state={run.state === "paused" ? "away" : "live"}>{agents}</span>;
 }

@@ -1,18 +1,18 @@
 import { basename } from "node:path";
 import { type Context, Hono } from "hono";
 import { type Site, socketSession } from "@orchestra/sdk/client";
+import { userName } from "@orchestra/sdk/local";
 
-/** A browser's way in: a ticket to register with, a session for where UDP is blocked, and a lifeline. */
-export class Door {
+/** The routes by which a browser connects: a ticket to register with, a session for where UDP is blocked, and a lifeline. */
+export class Endpoint {
   /** To be mounted behind a check of the visitor's token. */
   readonly routes = new Hono();
   /** Each open socket, with the Origin of the page that holds it. */
   readonly #sockets = new Map<WebSocket, string | undefined>();
 
   constructor(site: Site, root: string) {
-    const user = Deno.env.get("USER") || Deno.env.get("USERNAME") || "person";
     this.routes.post("/ticket", async (context) => {
-      return context.json({ ...await site.ticket(), user, workspace: basename(root) });
+      return context.json({ ...await site.ticket(), user: userName(), workspace: basename(root) });
     });
     this.routes.get("/session", (context) => {
       return this.#upgrade(context, (socket) => site.accept(socketSession(socket, "accepting")));
