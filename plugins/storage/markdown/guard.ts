@@ -20,6 +20,8 @@ import type { Change } from "./transaction.ts";
 import type { Tree } from "./tree.ts";
 
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+/** Stands for the version of a file that has copies, and has yet to be compared with them. */
+const UNJUDGED = "unjudged";
 
 /** Compares each document that changes from outside with its acknowledged text, and holds those that were rewound. */
 export class Guard {
@@ -28,6 +30,7 @@ export class Guard {
   /** The version of each file when it was last judged or written. A missing file has none, unless it is rewound. */
   readonly #judged = new Map<string, string>();
   readonly #rewound = new Map<string, Rewound>();
+  #startedOnBranch = false;
 
   /** `onNotice` hears the path of each notice that is written or removed. Without it, texts are only acknowledged. */
   constructor(
@@ -55,14 +58,15 @@ export class Guard {
 
   /** At a start, the documents to look at although nobody may ask for them: those that are gone, or were rewound. */
   resume(): string[] {
-    const acknowledged = this.#copies.paths();
+    const missing = new Set(this.#copies.paths());
     if (!this.onNotice) return [];
+    this.#startedOnBranch = this.isOnBranch;
     for (const path of this.tree.walk(NOTICES.slice(0, -1))) {
       this.#rewound.set(noticedPath(path), JSON.parse(decoder.decode(this.tree.read(path).content)));
     }
-    const present = new Set(acknowledged.length > 0 ? this.tree.walk("projects") : []);
-    const paths = [...acknowledged.filter((path) => !present.has(path)), ...this.#rewound.keys()];
-    for (const path of paths) this.#judged.set(path, "unknown");
+    const present = missing.size > 0 ? this.tree.walk("projects").filter((path) => missing.delete(path)) : [];
+    const paths = [...missing, ...this.#rewound.keys()];
+    for (const path of present.concat(paths)) this.#judged.set(path, UNJUDGED);
     return paths;
   }
 
@@ -76,7 +80,7 @@ export class Guard {
     const { path, version, error } = entry;
     if (!this.onNotice || error || !this.#guards(path)) return entry;
     if ((this.#judged.get(path) ?? ABSENT) !== version) {
-      this.#attempt(() => this.#compare(entry));
+      if (!this.#isUnfollowed(entry)) this.#attempt(() => this.#compare(entry));
       this.#remember(path, version);
     }
     const held = holdsSettings(path) && this.#rewound.get(path);
@@ -128,6 +132,14 @@ export class Guard {
     if (this.#git.isBare || !path.startsWith("projects/")) return false;
     // Settings in JSON have no version and no log, so only git's part in a change tells that it went back.
     return path.endsWith(".md") || (holdsSettings(path) && this.#git.inRepository);
+  }
+
+  /**
+   * Whether a file has no copies and needs none, known without asking the disk, which would double a first start. A
+   * command beside the host may have just made one, but a file that was just written has no stamp.
+   */
+  #isUnfollowed({ path, stamp }: Entry): boolean {
+    return stamp !== undefined && !this.#judged.has(path) && !this.#startedOnBranch && !holdsSettings(path);
   }
 
   #remember(path: string, version: string): void {

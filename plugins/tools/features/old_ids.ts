@@ -30,6 +30,7 @@ function ownIdsOf({ importedFrom }: Feature): string[] {
 }
 
 function keysOf(feature: Feature): string[] {
+  if (!feature.importedFrom && !feature.aliases) return [];
   const own = ownIdsOf(feature);
   return [...own, ...own.slice(1).map((id) => id.slice(id.lastIndexOf("/") + 1)), ...feature.aliases ?? []].map(
     oldIdKey,

@@ -23,36 +23,44 @@ export interface Found {
 export class Slots {
   readonly #features: (Feature | undefined)[] = [];
   readonly #lengths: number[] = [];
-  readonly #slotOf = new Map<string, number>();
   readonly #vocabulary: Vocabulary;
+  /** By ID. It is made at the first update, since a search has no use for it. */
+  #slotOf: Map<string, number> | undefined;
+  #size = 0;
   #totalLength = 0;
   #replaced = 0;
 
   /** Starts with those of the features that are in a segment. `onLeftOut` hears of each other one. */
   constructor(segments: Segments, features: readonly Feature[], onLeftOut: (feature: Feature) => void) {
-    const byRow = new Map<number | undefined, Feature>();
-    for (const feature of features) byRow.set(feature.row, feature);
+    const unplaced: (Feature | undefined)[] = [];
+    for (const feature of features) if (feature.row) unplaced[feature.row] = feature;
     const firstSlots = new Map<number, number>();
     for (const { segment, documents } of segments.list()) {
       firstSlots.set(segment, this.#features.length);
-      for (let at = 0; at < documents.length; at += 2) this.#push(byRow.get(documents[at]), documents[at + 1]!);
+      for (let at = 0; at < documents.length; at += 2) {
+        const row = documents[at]!;
+        this.#push(unplaced[row], documents[at + 1]!);
+        unplaced[row] = undefined;
+      }
     }
     this.#vocabulary = new Vocabulary(segments, firstSlots);
-    if (this.#slotOf.size === features.length) return;
-    for (const feature of features) if (!this.#slotOf.has(feature.id)) onLeftOut(feature);
+    if (this.#size === features.length) return;
+    for (const feature of features) if (!feature.row || unplaced[feature.row]) onLeftOut(feature);
   }
 
   /** Whether starting again would free more than it costs. */
   get isMostlyStale(): boolean {
-    return this.#replaced > this.#slotOf.size + MIN_STALE_SLOTS;
+    return this.#replaced > this.#size + MIN_STALE_SLOTS;
   }
 
   update(id: string, after: Feature | undefined): void {
-    const slot = this.#slotOf.get(id);
+    const slotOf = this.#slotOf ??= this.#slotsById();
+    const slot = slotOf.get(id);
     if (slot !== undefined) {
       if (after && haveSameWords(this.#features[slot]!, after)) return void (this.#features[slot] = after);
       this.#features[slot] = undefined;
-      this.#slotOf.delete(id);
+      slotOf.delete(id);
+      this.#size--;
       this.#totalLength -= this.#lengths[slot]!;
       this.#replaced++;
     }
@@ -99,7 +107,7 @@ export class Slots {
   /** Each slot's score for one word of the query, by the closest of its matches. */
   #score(matches: Match[]): Float32Array {
     const best = new Float32Array(this.#features.length);
-    const averageLength = this.#totalLength / this.#slotOf.size;
+    const averageLength = this.#totalLength / this.#size;
     let holders = 0;
     for (const { postings, firstSlot, closeness } of matches) {
       for (let index = 0; index < postings.length; index += 2) {
@@ -111,7 +119,7 @@ export class Slots {
         if (score > best[slot]!) best[slot] = score;
       }
     }
-    const rarity = Math.log(1 + (this.#slotOf.size - holders + 0.5) / (holders + 0.5));
+    const rarity = Math.log(1 + (this.#size - holders + 0.5) / (holders + 0.5));
     for (let slot = 0; slot < best.length; slot++) best[slot]! *= rarity;
     return best;
   }
@@ -123,9 +131,16 @@ export class Slots {
     return false;
   }
 
+  #slotsById(): Map<string, number> {
+    const slots = new Map<string, number>();
+    this.#features.forEach((feature, slot) => feature && slots.set(feature.id, slot));
+    return slots;
+  }
+
   #push(feature: Feature | undefined, length: number): void {
     if (feature) {
-      this.#slotOf.set(feature.id, this.#features.length);
+      this.#slotOf?.set(feature.id, this.#features.length);
+      this.#size++;
       this.#totalLength += length;
     }
     this.#features.push(feature);
