@@ -6,19 +6,31 @@ export const PERSON = { name: "pat", kind: "person", transient: true };
 export const BOB = { name: "bob" };
 export const pathOf = (id) => `projects/demo/features/${id}.md`;
 
-/** Set by the tests of the other stores, which run this whole suite on each. */
-const STORE = Deno.env.get("ORCHESTRA_TEST_STORE");
-const start = STORE
-  ? async (...args) => (await import("./real_store.ts")).startOnRealStore(...args, JSON.parse(STORE))
-  : Harness.start;
+/** Set by the tests that run this whole suite on each real store, and on an inline host. */
+const STORE = JSON.parse(Deno.env.get("ORCHESTRA_TEST_STORE") ?? "null");
+// A host leaves some timers to the end of its process.
+if (STORE?.inline) Deno.test.sanitizer({ ops: false, resources: false });
 
-/** `tools.features` in the harness, in a workspace named "demo", with a few shorthands. */
-export async function startBoard(options = {}) {
-  const harness = await start(plugin, {
-    workspace: { root: "/demo" },
-    handlers: { fileSizes: () => ({}) },
-    ...options,
-  });
+async function start(setting) {
+  if (STORE?.inline) return (await import("./inline_host.ts")).startOnInlineHost(plugin, setting, STORE);
+  const { documents, fileSizes = {}, gates = {} } = setting;
+  const handlers = {
+    fileSizes: ({ paths }) => ({ sizes: paths.map((path) => fileSizes[path] ?? 0) }),
+    listGates: () => ({ gates: Object.keys(gates).map((step) => ({ plugin: "tools.checks", step })) }),
+    gate: ({ step }) => ({ verdictJson: JSON.stringify(gates[step]()) }),
+  };
+  const options = { workspace: { root: "/demo" }, documents, handlers };
+  return STORE
+    ? (await import("./real_store.ts")).startOnRealStore(plugin, options, STORE)
+    : Harness.start(plugin, options);
+}
+
+/**
+ * `tools.features` in a workspace named "demo", with a few shorthands. The setting may have the board's `documents`,
+ * the `fileSizes` of the code, and another plugin's `gates`.
+ */
+export async function startBoard(setting = {}) {
+  const harness = await start(setting);
   const feature = async (tool, args, as) => (await harness.call(tool, args, as)).feature;
   return Object.assign(harness, {
     feature,

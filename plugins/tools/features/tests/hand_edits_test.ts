@@ -135,11 +135,8 @@ Deno.test("a description is replaced where it stands, and nothing beside it", as
 
 Deno.test("closing a feature's ticket does not take it past the project's checks", async () => {
   const documents = { [pathOf("FEAT-001")]: "# Lamp\n" };
-  const handlers = {
-    listGates: () => ({ gates: [{ plugin: "tools.checks", step: "close" }] }),
-    gate: () => ({ verdictJson: JSON.stringify({ unmet: ["the project has checks"] }) }),
-  };
-  await using board = await startBoard({ documents, handlers });
+  const gates = { close: () => ({ unmet: ["the project has checks"] }) };
+  await using board = await startBoard({ documents, gates });
   const args = { id: 1, if_revision: (await board.get(1)).revision, status: "done", moved_by: "closed" };
-  assert.equal((await board.feature("sync_feature", args, { plugin: "integration.github" })).status, "in-review");
+  assert.equal((await board.feature("sync_feature", args, { plugin: "integration.tracker" })).status, "in-review");
 });

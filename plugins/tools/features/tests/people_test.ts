@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { until } from "@orchestra/sdk/testing";
 import { BOB, ids, pathOf, PERSON, startBoard } from "./board.ts";
 
 Deno.test("an agent's edit never erases, or ticks in place of, what it has not read", async () => {
@@ -75,6 +76,7 @@ Deno.test("work whose holder has gone is named, and is offered at once when it i
   await board.call("set_current_feature", { id: await board.create("Desk") }, BOB);
   await board.handIn(id, BOB);
   await board.disconnect("bob");
+  await until("the claim lapses", async () => (await board.call("get_project_status")).gone?.length);
   const { reason } = await board.call("get_next_feature");
   assert.match(reason, /held by bob, who has gone.*FEAT-004.*Stuck behind the rejected FEAT-002: FEAT-003/);
   assert.deepEqual((await board.call("get_project_status")).gone, ["bob"]);

@@ -177,9 +177,7 @@ Deno.test("WIP limits hold overall and for each assignee, even against a change 
 });
 
 Deno.test("a feature past the context budget is not started, and a split shares out its criteria", async () => {
-  await using board = await startBoard({
-    handlers: { fileSizes: ({ paths }) => ({ sizes: paths.map(() => 400_000) }) },
-  });
+  await using board = await startBoard({ fileSizes: { a: 400_000, b: 400_000 } });
   const id = await board.create("Big", { files: ["a", "b"], criteria: ["1", "2", "3", "4", "5"], priority: "high" });
   const after = await board.create("After", { depends_on: id });
   await board.refused(
