@@ -2,9 +2,9 @@ import { fileURLToPath } from "node:url";
 
 /**
  * A young generation of 1 MB halves a process's memory under load, and collecting sooner takes off another 40%. With
- * so little to collect each time, helper threads cost more than they save.
+ * so little to collect each time, sharing that among threads costs more than it saves.
  */
-export const V8_FLAGS = "--v8-flags=--max-semi-space-size=1,--optimize-for-size,--single-threaded-gc";
+export const V8_FLAGS = "--v8-flags=--max-semi-space-size=1,--optimize-for-size,--no-parallel-scavenge";
 
 /** What every Deno process of Orchestra's starts with. */
 export const DENO_RUN = ["run", "--quiet", "--no-prompt", "--unstable-net", V8_FLAGS];
