@@ -1,10 +1,14 @@
 /** How text becomes index terms, and a query becomes an FTS5 expression. */
 import { isAscii, tokensOf } from "./tokens.ts";
 
-const COMPOUND = /[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|_/;
 const BOUNDARY = /_+|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 /** Anything longer is encoded data. */
 export const MAX_WORD_LENGTH = 120;
+/** A word that has parts, or is too long. Most are neither, and need no visit. */
+const UNUSUAL_WORD = new RegExp(
+  String.raw`\b(?=\w*?(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|_)|\w{${MAX_WORD_LENGTH + 1}})\w{3,}`,
+  "g",
+);
 const MAX_QUERY_WORDS = 48;
 const STOP_WORDS = new Set(
   `a about an and any are as at be been but by can could did do does for from had has have how i if in into is it its
@@ -15,10 +19,10 @@ const STOP_WORDS = new Set(
 /** `text` for SQLite's tokenizer: an identifier is also its parts, and an unspaced run is its letters and pairs. */
 export function termsOf(text: string): string {
   const spaced = isAscii(text) ? text : tokensOf(text, "document").join(" ");
-  return spaced.replace(/\w{3,}/g, (word) => {
-    if (word.length > MAX_WORD_LENGTH) return "";
-    return COMPOUND.test(word) ? `${word.replaceAll("_", "")} ${partsOf(word).join(" ")}` : word;
-  });
+  return spaced.replace(
+    UNUSUAL_WORD,
+    (word) => word.length > MAX_WORD_LENGTH ? "" : `${word.replaceAll("_", "")} ${partsOf(word).join(" ")}`,
+  );
 }
 
 /** The distinct words of a text, without those that any sentence has, unless there are no others. */

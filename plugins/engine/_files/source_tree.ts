@@ -58,10 +58,10 @@ export class SourceTree {
     if (!text.includes(mentioning) || text.includes("\0")) return undefined;
     // Taken after the reading, so that an edit between the two is never passed as clean.
     if (this.#clean.get(path) === stampOf(attempt(() => Deno.lstatSync(file)))) return text;
-    if (this.filter.holdsKey(text)) return undefined;
     const masked = this.filter.mask(text, path);
-    if (masked === text) this.#clean.set(path, stampOf(info));
-    return masked;
+    if (masked !== text) return this.filter.holdsKey(text) ? undefined : masked;
+    this.#clean.set(path, stampOf(info));
+    return text;
   }
 }
 
