@@ -1,3 +1,4 @@
+import { relative } from "node:path";
 import { until } from "@orchestra/sdk/testing";
 import { Sandbox } from "./sandbox.ts";
 
@@ -22,7 +23,7 @@ export async function commitAll(sandbox, options) {
 export async function teammateOf(sandbox, beforeCloning = async () => {}) {
   const [remote, cwd] = [`${sandbox.folder}/remote.git`, `${sandbox.folder}/other`];
   await sandbox.git(["init", "--bare", remote]);
-  await sandbox.git(["remote", "add", "origin", remote]);
+  await sandbox.git(["remote", "add", "origin", relative(sandbox.root, remote)]);
   await sandbox.git(["push", "-u", "origin", "main"]);
   await beforeCloning();
   await sandbox.git(["clone", remote, cwd]);

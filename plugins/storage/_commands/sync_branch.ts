@@ -36,19 +36,12 @@ export async function syncBranch(place: Place, branch: BoardBranch): Promise<Rep
   });
 }
 
-/** The tip of the remote's branch, if it has one. */
-async function fetchBranch({ git, name }: BoardBranch, remote: string): Promise<string | undefined> {
+/** The tip of the remote's branch, if it has one. A remote's relative path starts from the code's checkout. */
+async function fetchBranch({ code: git, name }: BoardBranch, remote: string): Promise<string | undefined> {
   if (await git.run(["ls-remote", "--", remote, `refs/heads/${name}`]) === "") return undefined;
   const tracking = `refs/remotes/${remote}/${name}`;
-  await git.run([
-    "fetch",
-    "--quiet",
-    "--no-tags",
-    "--no-write-fetch-head",
-    "--",
-    remote,
-    `+refs/heads/${name}:${tracking}`,
-  ]);
+  const options = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules"];
+  await git.run(["fetch", ...options, "--", remote, `+refs/heads/${name}:${tracking}`]);
   return await git.run(["rev-parse", tracking]);
 }
 
@@ -88,7 +81,7 @@ async function merge(branch: BoardBranch, theirs: string | undefined, report: Re
 async function push(branch: BoardBranch, remote: string, theirs: string | undefined): Promise<string[]> {
   const ours = await branch.git.run(["rev-parse", "HEAD"]);
   if (ours === theirs) return [];
-  await branch.git.run(["push", "--quiet", "--", remote, `${ours}:refs/heads/${branch.name}`]);
+  await branch.code.run(["push", "--quiet", "--", remote, `${ours}:refs/heads/${branch.name}`]);
   return await changedBetween(branch, theirs ?? await branch.git.run(["mktree"]), ours);
 }
 
