@@ -75,6 +75,28 @@ Deno.test("what lands is the diff that was reviewed", async (t) => {
     await assert.rejects(merge(work), /main was rewritten/);
   });
 
+  await t.step("work that was begun before a split lands with the first part", async () => {
+    const { id, folder } = await begin(ada, "Whole", { half: "x" });
+    const { children } = await ada.call("split_feature", { id, parts: [{ title: "One" }, { title: "Two" }] });
+    const folders = [];
+    for (const part of children) folders.push((await ada.call("set_current_feature", { id: part.id })).folder);
+    assert.deepEqual(folders.map((each) => each === folder), [true, false]);
+    for (const part of children) {
+      await submit(ada, part.id, { folder: folders.shift() });
+      await approve(ada, part.id);
+      await merge(part);
+    }
+    await reaches(ada, id, "done");
+    assert.deepEqual([await lacking("half"), existsSync(folder)], [[], false]);
+  });
+
+  await t.step("the agent and the reviewer are told of new source that git ignores", async () => {
+    const files = { ".gitignore": "lib/\nnode_modules/\n", "lib/new.js": "x", "node_modules/a/index.js": "x" };
+    const { id } = await begin(ada, "Ignored", files);
+    assert.match((await submit(ada, id)).warnings[0], /git ignores them: lib\/\. /);
+    assert.match(await sandbox.ok(["review", id]), /git ignores them: lib\//);
+  });
+
   await t.step("a worktree goes when its feature has landed elsewhere, if the base here has the code", async () => {
     const [absent, present] = [await begin(ada, "Absent", { absent: "x" }), await begin(ada, "Here", { here: "x" })];
     for (const work of [absent, present]) {

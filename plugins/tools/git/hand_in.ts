@@ -4,14 +4,14 @@ import { type CallContext, oneLine } from "@orchestra/sdk";
 import { sleep } from "@orchestra/sdk/base";
 import { ifAny, statIfAny } from "@orchestra/sdk/local";
 import { isSecretPath, loadSecretFilter } from "@orchestra/sdk/secrets";
-import { isRunningCommands, sortChanges } from "../_delivery/byproducts.ts";
+import { byproductsOf, ignoredIn, isRunningCommands, sortChanges } from "../_delivery/byproducts.ts";
 import { type Change, withTemporaryFolder } from "../_delivery/checkout.ts";
 import { Work } from "../_delivery/work.ts";
 import type { StepQuestion, Verdict } from "../features/contract.ts";
 import { removePlace } from "./clean_up.ts";
 import type { Place, Placed, Places } from "./places.ts";
 import { handedInRef } from "./records.ts";
-import { nameFiles, unmet, type Worktree } from "./repository.ts";
+import { nameFiles, type Repository, unmet, type Worktree } from "./repository.ts";
 import { placedOf } from "./start.ts";
 import { demandNoStray, hasChangedSince } from "./strays.ts";
 
@@ -20,6 +20,8 @@ const POLL_MS = 100;
 const MAX_READ_BYTES = 1024 * 1024;
 /** These files are there to be committed, though their names are those of secrets. */
 const TEMPLATE = /\.(example|sample|template|dist)$/i;
+/** Hidden files, packages and caches, which nobody expects to land. */
+const EXPENDABLE = /(^|\/)(\.[^/]+|node_modules|venv|__pycache__)(\/|$)/;
 
 export async function handIn(places: Places, question: StepQuestion, context: CallContext): Promise<Verdict> {
   const { records, repository } = places;
@@ -48,7 +50,23 @@ export async function handIn(places: Places, question: StepQuestion, context: Ca
   await repository.git("update-ref", handedInRef(feature), commit);
   if (record.handed_in !== commit) await records.update(feature, { handed_in: commit });
   const code = { branch: record.branch, base: record.base, commit };
-  return { code, folder: checkout.folder, warnings, log: [{ summary: `handed in ${record.branch} at ${commit}` }] };
+  const ignored = await ignoredWork(repository, worktree);
+  const text = ignored.length > 0 ? `Left out, as git ignores them: ${nameFiles(ignored)}` : undefined;
+  if (text) warnings.push(`${text}. If the feature needs one, change .gitignore, and hand in again`);
+  const log = [{ summary: `handed in ${record.branch} at ${commit}`, text }];
+  return { code, folder: checkout.folder, warnings, log };
+}
+
+/** Ignored files that may be source, such as a new `lib/`. Checks pass with them, yet they go with the worktree. */
+async function ignoredWork(repository: Repository, { checkout }: Worktree): Promise<string[]> {
+  const [ignored, { setUp }, { top: main }] = await Promise.all([
+    ignoredIn(checkout),
+    byproductsOf(checkout),
+    repository.folders(),
+  ]);
+  return ignored.filter((path) =>
+    !EXPENDABLE.test(path) && !setUp?.installed.includes(path) && !statIfAny(join(main, path))
+  );
 }
 
 /** Work with no branch has no place, and `own` is then the worktree that it is checked in. */

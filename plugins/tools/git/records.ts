@@ -82,6 +82,22 @@ export class Records {
     if (record) await this.save(subject, { ...record, ...changes });
   }
 
+  /**
+   * Gives a part the branch of a feature above it that was split after work on it began. That feature is done when its
+   * parts are, so its code would otherwise never land.
+   */
+  async inherit(part: Subject, ancestors: string[]): Promise<BranchRecord | undefined> {
+    for (const ancestor of ancestors.map((id) => ({ project: part.project, id }))) {
+      const record = await this.branchOf(ancestor);
+      if (!record || (await this.host.call(features.get_feature, ancestor)).feature.status !== "todo") continue;
+      const { branch, base, start, worktree, made, behind } = record;
+      const inherited = await this.save(part, { branch, base, start, worktree, made, behind });
+      await this.close(ancestor);
+      return inherited;
+    }
+    return undefined;
+  }
+
   /** The first claim's time stays, since whoever takes over inherits what was done since. */
   async noteClaim(subject: Subject, at: number): Promise<void> {
     await this.host.storage.update(pathOf("claims", subject), (text) => text ?? JSON.stringify({ at }));

@@ -35,7 +35,7 @@ export async function missingDependencies(places: Places, question: StepQuestion
 export async function prepare(places: Places, question: StepQuestion, caller: Caller): Promise<Verdict> {
   const feature = placedOf(question);
   const [place] = await Promise.all([
-    places.turn.run(() => placeFor(places, feature, caller.worktree)),
+    places.turn.run(() => placeFor(places, feature, question.ancestors, caller.worktree)),
     places.records.noteClaim(feature, Date.now()),
   ]);
   if (!place) return {};
@@ -54,12 +54,19 @@ export async function prepare(places: Places, question: StepQuestion, caller: Ca
   return { folder: checkout.folder, briefing, warnings };
 }
 
-async function placeFor(places: Places, feature: Placed, from: string): Promise<Place & { isNew?: true } | undefined> {
+async function placeFor(
+  places: Places,
+  feature: Placed,
+  ancestors: string[],
+  from: string,
+): Promise<Place & { isNew?: true } | undefined> {
   const { repository } = places;
   const record = await places.recordOf(feature);
   if (record) return await places.locate(feature, record, from);
   const own = from && from !== repository.folder ? await repository.worktreeAt(from) : undefined;
   if (own?.linked && await places.isFree(feature, own)) return await places.adopt(feature, own);
+  const inherited = await places.records.inherit(feature, ancestors);
+  if (inherited) return await places.locate(feature, inherited, from);
   // Work in another feature's worktree would move that one's branch.
   const occupied = own?.linked && await places.records.ownerOf(own);
   if (!feature.settings.worktrees && !occupied) return undefined;
