@@ -21,8 +21,17 @@ async function checkTerminal(program, PATH) {
   await until("a terminal starts", async () => /\/dev\//.test((await start()).stdout), 120_000);
 }
 
+/** The dependencies that only tests and generators import, or of which the source takes only types. */
+function packagesThatNoSourceRuns(files) {
+  const source = files.filter((file) => /\.tsx?$/.test(file) && !/_test\.ts$|^tests\//.test(file))
+    .map((file) => Deno.readTextFileSync(join(ROOT, file)).replace(/^import type [^;]*;/gm, "")).join("\n");
+  const { imports } = JSON.parse(Deno.readTextFileSync(join(ROOT, "deno.json")));
+  const isImported = (name) => RegExp(`(from |import ?\\(?)"${name}["/]`).test(source);
+  return Object.keys(imports).filter((name) => !isImported(name));
+}
+
 Deno.test({
-  name: "npm installs a working command, on a machine with no Deno",
+  name: "a new machine builds it with Deno, or installs it with npm and no Deno",
   ignore,
   async fn(t) {
     await using machine = new Sandbox("source");
@@ -67,6 +76,18 @@ Deno.test({
       assert.ok(own.reduce((bytes, file) => bytes + Deno.lstatSync(join(prefix, file)).size, 0) < MAX_INSTALL_BYTES);
     }
 
+    await t.step("the README's build downloads none of the tests' packages, and gives no warning", async () => {
+      const [, command] = /```sh\ndeno (.+) && /.exec(Deno.readTextFileSync(join(ROOT, "README.md")));
+      const DENO_DIR = join(machine.folder, "fresh-cache");
+      const options = { args: command.split(" "), cwd: machine.root, env: { DENO_DIR, NO_COLOR: "1" } };
+      const { success, stderr } = await new Deno.Command(Deno.execPath(), options).output();
+      const lines = new TextDecoder().decode(stderr).split("\n");
+      assert.deepEqual([success, lines.filter((line) => line && !line.startsWith("Download "))], [true, []]);
+      const isDownloaded = (name) => globSync(`npm/*/${name}/*/package.json`, { cwd: DENO_DIR }).length > 0;
+      assert.ok(isDownloaded("hono"));
+      // These two are dependencies of web-push and of dts-bundle-generator.
+      assert.deepEqual(packagesThatNoSourceRuns(files.split("\0")).filter(isDownloaded), ["http_ece", "typescript"]);
+    });
     await t.step("from the tarball, globally", async () => {
       const prefix = join(machine.folder, "global");
       await npm(
