@@ -4,7 +4,6 @@ import { agreed, asAgent, type Command, print, type Settings, UsageError, YES_FL
 import type { Host } from "@orchestra/sdk/client";
 import { boardBranchOf, ifAny, type Place, refuseLinks } from "@orchestra/sdk/local";
 import { MARKER, type PortableStore, rememberedStore, STORE_KINDS, type StoreKind } from "@orchestra/sdk/storage";
-import { demandNothingRewound } from "./rewound.ts";
 import { features } from "../../tools/features/contract.ts";
 import { ownerOf } from "../_sql/owner.ts";
 import { SqlStore } from "../_sql/sql_store.ts";
@@ -12,6 +11,7 @@ import { forgetStore, rememberStore } from "../_sql/state.ts";
 import { ACKNOWLEDGED } from "../markdown/acknowledged.ts";
 import { removeFile, replaceFile } from "../markdown/durable.ts";
 import { Copy, KnownContents } from "./migrate_copy.ts";
+import { demandNothingRewound } from "./rewound.ts";
 import { currentKind, lockTransfers, openStore } from "./stores.ts";
 
 interface Side {

@@ -7,7 +7,7 @@ import { lookUp } from "./look_up.ts";
 import { scratchCommit, withPlanOf } from "./merge.ts";
 import type { Place, Placed, Places } from "./places.ts";
 import type { BranchRecord } from "./records.ts";
-import { nameFiles, unmet, type Worktree } from "./repository.ts";
+import { nameChanges, unmet, type Worktree } from "./repository.ts";
 import type { GitState } from "./state.ts";
 
 type Args = ArgsOf<typeof git.create_branch>;
@@ -79,7 +79,7 @@ async function placeFor(
   }
   const { work } = await sortChanges(own.checkout);
   if (work.length > 0) {
-    throw unmet(`${own.top} has uncommitted changes: ${nameFiles(work.map(({ path }) => path))}. Commit them first`);
+    throw unmet(`${own.top} has uncommitted changes: ${nameChanges(work)}. Commit them first`);
   }
   await records.save(feature, record);
   if (!existing) await repository.git("branch", "--no-track", "--", record.branch, record.start);

@@ -1,18 +1,12 @@
 /** Each gate judges a commit, never a folder or a connection. */
 import { hasCode, type ToolContext } from "@orchestra/sdk";
 import { sortChanges } from "../_delivery/byproducts.ts";
-import {
-  type FeatureGates,
-  features,
-  type Finding,
-  type ProjectQuestion,
-  type StepQuestion,
-  type Verdict,
-} from "../features/contract.ts";
+import type { FeatureGates, StepQuestion, Verdict } from "../features/contract.ts";
+import { findingsOf } from "./doctor.ts";
 import { handIn } from "./hand_in.ts";
 import { landingOf } from "./landed.ts";
 import { forkOf, handedInRef, keyOf } from "./records.ts";
-import { nameFiles, unmet, usesRemote } from "./repository.ts";
+import { nameChanges, nameFiles, unmet, usesRemote } from "./repository.ts";
 import { missingDependencies, placedOf, prepare } from "./start.ts";
 import type { GitState } from "./state.ts";
 import { statusOf } from "./status.ts";
@@ -105,9 +99,11 @@ async function approve(question: StepQuestion, { caller, state }: Context): Prom
   }
 
   const checkout = tip === commit ? (await repository.worktreeOf(branch))?.checkout : undefined;
-  const uncommitted = checkout ? (await sortChanges(checkout)).work.map(({ path }) => path) : [];
+  const uncommitted = checkout ? (await sortChanges(checkout)).work : [];
   if (!question.code && uncommitted.length > 0) {
-    throw unmet(`${checkout!.folder} has uncommitted changes: ${nameFiles(uncommitted)}. Commit them, or send it back`);
+    throw unmet(
+      `${checkout!.folder} has uncommitted changes: ${nameChanges(uncommitted)}. Commit them, or send it back`,
+    );
   }
   const baseTip = await repository.tipOfBase(base, feature.settings);
   const fork = baseTip && (forkOf(record, commit) ?? await repository.ask("merge-base", baseTip, commit));
@@ -115,40 +111,4 @@ async function approve(question: StepQuestion, { caller, state }: Context): Prom
   const landed = await landingOf(repository, commit, baseTip, fork);
   await records.save(feature, { branch, base, start: fork, ...record, reviewed: commit, fork, approved: commit });
   return { code, landed, folder: uncommitted.length === 0 ? checkout?.folder : undefined };
-}
-
-async function findingsOf({ project, settings }: ProjectQuestion, { host, state }: Context): Promise<Finding[]> {
-  const { places, watcher } = state;
-  const findings: Finding[] = [];
-  for (
-    const feature of (await watcher.look()).filter((each) => each.project === project && each.status === "approved")
-  ) {
-    const { state, reason } = watcher.queue.landingOf(feature);
-    if (state === "blocked" || state === "unconfirmed") {
-      findings.push({ kind: "landing", message: `${keyOf(feature)} is approved, and cannot land: ${reason}` });
-    }
-  }
-  for (const record of (await places.records.all()).filter((each) => each.project === project)) {
-    const { id, branch, base, start } = record;
-    const [tip, found] = await Promise.all([
-      places.repository.tipOf(branch),
-      host.call(features.get_feature, { project, id }).catch(() => undefined),
-    ]);
-    if (!tip || tip === start || !found) continue;
-    const { status, landed } = found.feature;
-    const unlanded = await places.hasUnlanded(tip, base, settings);
-    if (status === "done" && !landed && unlanded) {
-      const advice = `Read "orchestra diff ${id}", and then run "orchestra merge ${id} --commit ${tip.slice(0, 12)}"`;
-      findings.push({
-        kind: "unlanded",
-        message: `${keyOf(record)} is done, but ${branch} never landed on ${base}. ${advice}`,
-      });
-    } else if (status !== "done" && status !== "approved" && !unlanded && record.reviewed === tip) {
-      findings.push({
-        kind: "unapproved",
-        message: `${keyOf(record)} is ${status}, but ${branch} was merged into ${base} without an approval`,
-      });
-    }
-  }
-  return findings;
 }

@@ -1,7 +1,7 @@
 import { join, resolve, sep } from "node:path";
 import { OrchestraError } from "@orchestra/sdk";
 import { ifAny, readTextIfAny, statIfAny } from "@orchestra/sdk/local";
-import { Checkout } from "../_delivery/checkout.ts";
+import { type Change, Checkout } from "../_delivery/checkout.ts";
 import type { ProjectSettings } from "../features/contract.ts";
 
 export interface Worktree {
@@ -20,6 +20,10 @@ const MAX_NAMED_FILES = 30;
 export function nameFiles(files: string[]): string {
   const more = files.length - MAX_NAMED_FILES;
   return files.slice(0, MAX_NAMED_FILES).join(", ") + (more > 0 ? ` and ${more} more` : "");
+}
+
+export function nameChanges(changes: Change[]): string {
+  return nameFiles(changes.map(({ path }) => path));
 }
 
 /** A reason that a step cannot be made, as a clause. */

@@ -5,7 +5,7 @@ import { PLAN } from "../_delivery/checkout.ts";
 import type { StepQuestion, Verdict } from "../features/contract.ts";
 import { landingOf } from "./landed.ts";
 import type { Place, Placed, Places } from "./places.ts";
-import { nameFiles, usesRemote } from "./repository.ts";
+import { nameChanges, usesRemote } from "./repository.ts";
 import { updateSubmodules } from "./worktrees.ts";
 
 export function placedOf({ project, settings, feature: { id, title, branch } }: StepQuestion): Placed {
@@ -106,7 +106,6 @@ async function describeWork({ worktree: { checkout } }: Place): Promise<string[]
     (await sortChanges(checkout)).work,
     ({ conflicted }) => `${conflicted}`,
   );
-  const named = (changes: { path: string }[]): string => nameFiles(changes.map(({ path }) => path));
-  if (conflicts) return [`These have conflicts. Edit them until no conflict marker is left: ${named(conflicts)}`];
-  return edits ? [`The folder has uncommitted work from before. Read it first: ${named(edits)}`] : [];
+  if (conflicts) return [`These have conflicts. Edit them until no conflict marker is left: ${nameChanges(conflicts)}`];
+  return edits ? [`The folder has uncommitted work from before. Read it first: ${nameChanges(edits)}`] : [];
 }

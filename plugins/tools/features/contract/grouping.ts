@@ -3,7 +3,7 @@ import * as inputs from "./inputs.ts";
 import { id, inProject } from "./inputs.ts";
 import { counts, estimate, featurePage, oneFeature, optionalText, status, summary, warnings } from "./shapes.ts";
 
-export const MAX_BATCH_FEATURES = 5000;
+const MAX_BATCH_FEATURES = 5000;
 
 const milestone = v.object({
   name: v.string(),

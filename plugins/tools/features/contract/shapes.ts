@@ -44,7 +44,7 @@ export const criterion = v.object({ text: v.string(), done: v.boolean() });
 export type Criterion = v.InferOutput<typeof criterion>;
 
 /** Its time and actor are absent if a person typed it in a form of their own. */
-export const logEntry = v.object({ time: optionalText, actor: optionalText, summary: v.string(), text: v.string() });
+const logEntry = v.object({ time: optionalText, actor: optionalText, summary: v.string(), text: v.string() });
 
 export const summary = v.object({
   id: v.string(),

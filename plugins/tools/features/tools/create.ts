@@ -10,7 +10,7 @@ import type { Project } from "../project.ts";
 import { Proposal } from "../proposal.ts";
 import { summarize } from "../summary.ts";
 import { type Handlers, writing } from "./handlers.ts";
-import { ensureDocument } from "./projects.ts";
+import { ensureFirstProject } from "./projects.ts";
 
 export const createHandlers = {
   create_feature: writing(async (project, { project: _, ...planned }, context) => {
@@ -25,7 +25,7 @@ export const createHandlers = {
 
 async function create(context: Context, project: Project, plan: PlannedFeature[]): Promise<FeatureSummary[]> {
   const { slug } = project;
-  const operations = project.versions.size === 0 ? ensureDocument(project, context.state.workspaceName) : [];
+  const operations = ensureFirstProject(context, project);
   const ids = await withNewIds(context, slug, plan.length, (ids, draw) => {
     const drafts = draftsOf(project, plan, ids);
     const parents = new Set(drafts.values().flatMap(({ parent }) => parent && !drafts.has(parent) ? [parent] : []));

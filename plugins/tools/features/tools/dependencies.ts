@@ -2,12 +2,12 @@ import { abridge, named, pageOf, REPLY_BYTES } from "@orchestra/sdk";
 import { commit } from "../changes.ts";
 import { abridgeIds, cycleThrough, prerequisitesOf } from "../dependencies.ts";
 import type { Feature } from "../model/feature.ts";
-import { parseId } from "../model/ids.ts";
 import type { Project } from "../project.ts";
 import { refusal } from "../steps.ts";
 import { summarize } from "../summary.ts";
 import { dependencyView } from "../views/dependency_view.ts";
 import { editing, type Handlers, reading } from "./handlers.ts";
+import { dependenciesAfter } from "./update.ts";
 
 const MAX_PATH_IDS = 100;
 
@@ -25,8 +25,7 @@ export const dependencyHandlers = {
   }),
 
   remove_dependency: editing((feature, { depends_on }, project) => {
-    const idOf = (reference: string): string => project.find(reference)?.id ?? parseId(reference)?.id ?? reference;
-    const kept = feature.dependsOn.filter((reference) => idOf(reference) !== idOf(depends_on));
+    const kept = dependenciesAfter(project, feature, { remove_dependencies: [depends_on] });
     if (kept.length < feature.dependsOn.length) return { fields: { depends_on: kept } };
     const reason = `its dependencies are: ${abridgeIds(feature.dependsOn) || "none"}`;
     throw refusal("not_found", `remove the dependency ${depends_on} of`, feature, [reason]);

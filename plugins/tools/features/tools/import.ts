@@ -7,7 +7,7 @@ import { milestoneKey } from "../model/milestone.ts";
 import { withNewIds } from "../numbering.ts";
 import type { Project } from "../project.ts";
 import { type Handlers, writing } from "./handlers.ts";
-import { ensureDocument } from "./projects.ts";
+import { ensureFirstProject } from "./projects.ts";
 
 export const importHandlers = {
   import_features: writing(async (project, { source, tasks, milestones = [], dry_run }, context) => {
@@ -23,7 +23,7 @@ export const importHandlers = {
     const imported = plan.fresh.map(({ old_id, title }) => ({ id: undefined as string | undefined, old_id, title }));
     const writes = newMilestones(project, plan, milestones);
     if (!dry_run && imported.length > 0) {
-      const document = project.versions.size === 0 ? ensureDocument(project, context.state.workspaceName) : [];
+      const document = ensureFirstProject(context, project);
       const ids = await withNewIds(context, slug, imported.length, (ids, draw) => {
         return commit(context, slug, { creations: plan.drafts(ids), operations: [...document, ...writes], draw });
       });

@@ -114,6 +114,11 @@ export function ensureDocument(project: Project, name = project.slug): Operation
   return [{ path: projectPath(project.slug), expected: ABSENT, write: newProjectText(project.slug, { name }) }];
 }
 
+/** The write that makes the workspace's first project, if this one only stands in for that so far. */
+export function ensureFirstProject({ state: board }: Context, project: Project): Operation<string>[] {
+  return project.versions.size === 0 ? ensureDocument(project, board.workspaceName) : [];
+}
+
 function describe({ slug, settings: { name, description } }: Project): ProjectStatus["project"] {
   return { slug, name, description: description && abridge(description, 1000) };
 }

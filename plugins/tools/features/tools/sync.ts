@@ -10,7 +10,7 @@ import type { Feature } from "../model/feature.ts";
 import { withNewIds } from "../numbering.ts";
 import { moveTo } from "../model/move.ts";
 import { type Handlers, reading } from "./handlers.ts";
-import { ensureDocument } from "./projects.ts";
+import { ensureFirstProject } from "./projects.ts";
 
 export const syncHandlers = {
   export_features: reading((project, page) => {
@@ -32,7 +32,7 @@ export const syncHandlers = {
       const grouping = args.milestone === undefined ? {} : { milestone: milestoneField(project, args.milestone) };
       if (id === undefined) {
         const draft = { title: title ?? "Untitled", description, labels, status, imported_from, ...grouping };
-        const operations = project.versions.size === 0 ? ensureDocument(project, board.workspaceName) : [];
+        const operations = ensureFirstProject(context, project);
         const [made] = await withNewIds(context, slug, 1, ([id], draw) => {
           return commit(context, slug, { creations: [[id!, draft]], operations, draw });
         });

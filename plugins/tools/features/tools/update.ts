@@ -134,7 +134,11 @@ export function labelsAfter(
   return kept;
 }
 
-function dependenciesAfter(project: Project, { dependsOn }: Feature, args: FeatureUpdate): string[] {
+export function dependenciesAfter(
+  project: Project,
+  { dependsOn }: Feature,
+  args: Pick<FeatureUpdate, "add_dependencies" | "remove_dependencies">,
+): string[] {
   const idOf = (reference: string): string => project.find(reference)?.id ?? parseId(reference)?.id ?? reference;
   const unwanted = new Set(args.remove_dependencies?.map(idOf));
   const kept = dependsOn.filter((reference) => !unwanted.has(idOf(reference)));
