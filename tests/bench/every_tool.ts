@@ -21,8 +21,7 @@ export async function timeRounds(scripts, call, tasks, rounds, warmUp = 0) {
  * answered from the last one.
  */
 export async function useDefaultTools(call, task, round) {
-  const use = (tool, args) =>
-    call(tool, { ...!/^(create|list)_projects?$/.test(tool) && { project: "demo" }, ...args });
+  const use = (tool, args) => call(tool, { ...tool !== "list_projects" && { project: "demo" }, ...args });
   const { id } =
     (await use("create_feature", { title: task.title, description: task.description, criteria: ["One"] })).feature;
   const edge = { id, depends_on: task.number };
@@ -61,8 +60,12 @@ export async function useDefaultTools(call, task, round) {
     ["restore_feature", { id }],
     ["advance_feature", { id }],
     ["split_feature", { id, parts: [{ title: "One" }, { title: "Two" }] }],
-    ["create_project", { name: "Other" }],
-    ["delete_project", { project: "other" }],
   ];
   for (const [tool, args] of steps) await use(tool, args);
+}
+
+/** An agent may do this only while no project has gates for the new one to inherit. */
+export async function makeAndDeleteProject(call) {
+  await call("create_project", { name: "Other" });
+  await call("delete_project", { project: "other" });
 }

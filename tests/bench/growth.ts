@@ -1,6 +1,6 @@
 import { Sandbox } from "../support/sandbox.ts";
 import { orchestra } from "./contenders.ts";
-import { timeRounds, useDefaultTools } from "./every_tool.ts";
+import { makeAndDeleteProject, timeRounds, useDefaultTools } from "./every_tool.ts";
 import { against, median, memoryOf, printTable, timed } from "./measure.ts";
 import { generateTasks } from "./tasks.ts";
 
@@ -58,6 +58,7 @@ async function measure(size) {
   while (restarts.length < RESTARTS) restarts.push(await start());
   const restart = Object.fromEntries(Object.keys(first).map((key) => [key, median(restarts.map((each) => each[key]))]));
   const rounds = size > 10_000 ? [9, 3] : [61, 30];
-  const times = await timeRounds([useDefaultTools], (tool, args) => agent.call(tool, args), tasks, ...rounds);
+  const scripts = [useDefaultTools, makeAndDeleteProject];
+  const times = await timeRounds(scripts, (tool, args) => agent.call(tool, args), tasks, ...rounds);
   return { first, restart, times };
 }
