@@ -29,11 +29,7 @@ export function agentVariable(): string | undefined {
 export function refuseAgentShell(command: string): void {
   const variable = agentVariable();
   if (!variable) return;
-  throw new OrchestraError(
-    "permission_denied",
-    `Cannot run "orchestra ${command}": it counts as a person, and this shell belongs to ${
-      AGENT_VARIABLES[variable]
-    } ` +
-      `(${variable} is set). Ask the person to run it in a terminal of their own`,
-  );
+  const reason = `it counts as a person, and this shell belongs to ${AGENT_VARIABLES[variable]} (${variable} is set)`;
+  const advice = "Ask the person to run it in a terminal of their own";
+  throw new OrchestraError("permission_denied", `Cannot run "orchestra ${command}": ${reason}. ${advice}`);
 }

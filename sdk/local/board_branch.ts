@@ -71,10 +71,7 @@ export class BoardBranch {
       // A teammate's branch is not built on: the files here may be older, and `sync` merges the two.
       const own = await this.code.ask(["rev-parse", "--verify", "--quiet", `refs/heads/${this.name}`]);
       const empty = await this.code.run(["mktree"]);
-      await this.#attach(
-        own ??
-          await this.code.run(["commit-tree", "-m", "Start the board", empty]),
-      );
+      await this.#attach(own ?? await this.code.run(["commit-tree", "-m", "Start the board", empty]));
     }
     const attributes = join(this.git.folder, ATTRIBUTES);
     if (!statIfAny(attributes)) Deno.writeTextFileSync(attributes, MERGE_RULE);
@@ -156,10 +153,7 @@ export class BoardBranch {
   #links(): [file: string, text: string][] {
     const pointer = join(this.git.folder, ".git");
     return [
-      [
-        pointer,
-        `gitdir: ${relative(this.git.folder, this.#gitFolder).replaceAll(sep, "/")}\n`,
-      ],
+      [pointer, `gitdir: ${relative(this.git.folder, this.#gitFolder).replaceAll(sep, "/")}\n`],
       [join(this.#gitFolder, "gitdir"), `${pointer}\n`],
     ];
   }

@@ -17,10 +17,6 @@ export function boardGitFolder(gitDir: string, subfolder: string): string {
 /** Whether the subfolder has a board branch, in this clone or as `git clone` found it on the remote. */
 export function hasBoardBranch(gitDir: string, subfolder: string): boolean {
   const remote = `refs/remotes/origin/${boardBranchName(subfolder)}`;
-  if (
-    statIfAny(boardGitFolder(gitDir, subfolder)) ||
-    statIfAny(join(gitDir, remote))
-  ) return true;
-  return readTextIfAny(join(gitDir, "packed-refs"))?.includes(` ${remote}\n`) ??
-    false;
+  if (statIfAny(boardGitFolder(gitDir, subfolder)) || statIfAny(join(gitDir, remote))) return true;
+  return readTextIfAny(join(gitDir, "packed-refs"))?.includes(` ${remote}\n`) ?? false;
 }

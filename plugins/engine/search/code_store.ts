@@ -131,7 +131,6 @@ export class CodeStore {
   }
 
   #sql(text: string): StatementSync {
-    if (!this.#statements.has(text)) this.#statements.set(text, this.#database.prepare(text));
-    return this.#statements.get(text)!;
+    return this.#statements.getOrInsertComputed(text, () => this.#database.prepare(text));
   }
 }

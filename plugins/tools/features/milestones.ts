@@ -86,15 +86,13 @@ export function reportOn(project: Project, name: string): Milestone {
   const finished = features.length > 0 && counts.done === total;
   const blockers = blockersIn(project, name, features.filter(isOpen));
   return {
-    ...{
-      name,
-      due,
-      description: description && abridge(description, 1000),
-      total,
-      done: counts.done,
-      counts,
-      finished,
-    },
+    name,
+    due,
+    description: description && abridge(description, 1000),
+    total,
+    done: counts.done,
+    counts,
+    finished,
     percent: total > 0 ? Math.floor(100 * counts.done / total) : 0,
     overdue: !finished && due !== undefined && Date.now() > new Date(`${due}T23:59:59.999`).getTime(),
     blockers: [...blockers].slice(0, MAX_BLOCKERS).map(([id, reason]) => {
@@ -113,18 +111,19 @@ function blockersIn(project: Project, name: string, open: Feature[]): Map<string
     else if (feature.status === "in-review") blockers.set(feature.id, "waits for a review");
     else if (feature.status === "approved") blockers.set(feature.id, "waits to land");
     for (const id of [...blockersOf(project, feature), ...openPartsOf(project, feature).map((part) => part.id)]) {
-      const other = project.find(id);
-      const state = !other
-        ? "cannot be found"
-        : other.status === "rejected"
-        ? "was rejected"
-        : !isInMilestone(other, name)
-        ? "is outside the milestone"
-        : other.status === "backlog" && feature.status !== "backlog" && "is in the backlog";
-      if (state && !blockers.has(id)) blockers.set(id, `${state}, and ${feature.id} waits on it`);
+      const trouble = troubleWith(project.find(id), feature, name);
+      if (trouble && !blockers.has(id)) blockers.set(id, `${trouble}, and ${feature.id} waits on it`);
     }
   }
   return blockers;
+}
+
+/** Why work on the milestone would not finish a feature that another of its features waits on. */
+function troubleWith(awaited: Feature | undefined, waiting: Feature, milestone: string): string | undefined {
+  if (!awaited) return "cannot be found";
+  if (awaited.status === "rejected") return "was rejected";
+  if (!isInMilestone(awaited, milestone)) return "is outside the milestone";
+  return awaited.status === "backlog" && waiting.status !== "backlog" ? "is in the backlog" : undefined;
 }
 
 function membersOf(project: Project): Map<string, Set<Feature>> {

@@ -46,7 +46,5 @@ export function editsToPlace(
     for (const [position, each] of ranked.entries()) ranks.set(each, position + 1);
   }
   for (const part of followers) ranks.set(part, ranks.get(feature)!);
-  return [...ranks].map((
-    [each, rank],
-  ) => [each, { fields: each.priority === priority ? { rank } : { priority, rank } }]);
+  return [...ranks].map(([each, rank]) => [each, { fields: { ...each.priority !== priority && { priority }, rank } }]);
 }
