@@ -45,6 +45,6 @@ export class ManifestCache {
   }
 
   #fingerprint(): string {
-    return versionOf(new TextEncoder().encode(JSON.stringify([this.entry, this.stamp])));
+    return versionOf(JSON.stringify([this.entry, this.stamp]));
   }
 }

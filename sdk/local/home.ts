@@ -26,7 +26,7 @@ export function hostDirOf(root: string, home: string = orchestraHome()): string 
 
 /** A file name that stands for one workspace. */
 export function folderNameOf(root: string): string {
-  const hash = BigInt(versionOf(new TextEncoder().encode(root))).toString(36);
+  const hash = BigInt(versionOf(root)).toString(36);
   return `${basename(root).replace(/[^\w-]/g, "_").slice(0, 40)}-${hash}`;
 }
 

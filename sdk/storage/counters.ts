@@ -18,5 +18,5 @@ export interface PortableStore extends Store {
 /** What a sequence or a lease is kept under. It can name a file, and is the same in every store. */
 export function counterKey(name: string): string {
   const readable = name.replace(/[^\w.-]+/g, "_").slice(-60);
-  return `${readable}-${versionOf(new TextEncoder().encode(name))}`;
+  return `${readable}-${versionOf(name)}`;
 }

@@ -22,10 +22,11 @@ export function textOf(content: Uint8Array, path: string): string {
 }
 
 /**
- * A 62-bit hash of the bytes, from two multiplicative lanes. It tells edits apart and is no defence against an
- * attacker, who could simply write the file. WebCrypto would cost a thread hop for each document.
+ * A 62-bit hash of bytes, or of a text as UTF-8, from two multiplicative lanes. It tells edits apart and is no defence
+ * against an attacker, who could simply write the file. WebCrypto would cost a thread hop for each document.
  */
-export function versionOf(content: Uint8Array): string {
+export function versionOf(given: Uint8Array | string): string {
+  const content = typeof given === "string" ? new TextEncoder().encode(given) : given;
   let high = 0x9e3779b9 ^ content.length;
   let low = 0x811c9dc5;
   for (let index = 0; index < content.length; index++) {

@@ -14,7 +14,7 @@ export function fitNames(prefix: string, originals: string[]): Map<string, strin
   return new Map([...groups].flatMap(([name, group]) =>
     group.map((original) => {
       if (name.length <= MAX_LENGTH && (group.length === 1 || original === tidy(original))) return [name, original];
-      const hash = BigInt(versionOf(new TextEncoder().encode(`${prefix} ${original}`))).toString(36);
+      const hash = BigInt(versionOf(`${prefix} ${original}`)).toString(36);
       return [`${name.slice(0, MAX_LENGTH - HASH_LENGTH - 1)}_${hash.slice(-HASH_LENGTH)}`, original];
     })
   ));

@@ -52,6 +52,6 @@ function conflictsOf(run: SyncRun, { key, feature, local, remote }: Pair): Confl
     field,
     local: local[field] ?? "",
     remote: remote[field] ?? "",
-    version: versionOf(new TextEncoder().encode(JSON.stringify([local[field], remote[field]]))),
+    version: versionOf(JSON.stringify([local[field], remote[field]])),
   }));
 }

@@ -35,7 +35,7 @@ export type Side = typeof SIDES[number];
 export function snapshotOf(fields: Fields): Snapshot {
   const texts = { ...fields, milestone: fields.milestone?.toLowerCase() };
   const hashes = SCALARS.filter((name) => name !== "milestone" || texts.milestone)
-    .map((name) => [name, versionOf(new TextEncoder().encode(tidy(texts[name]!)))]);
+    .map((name) => [name, versionOf(tidy(texts[name]!))]);
   return { ...Object.fromEntries(hashes), labels: [...new Set(fields.labels.map(foldLabel))].sort() };
 }
 

@@ -53,7 +53,7 @@ export class MarkdownStore implements PortableStore {
     this.#tree = new Tree(projects, stateDir);
     this.#state = new StateFolder(stateDir, projects, gitDir);
     // The worktrees of a bare clone share a state folder, but not their files.
-    this.#journal = join(stateDir, `journal-${versionOf(new TextEncoder().encode(root))}.json`);
+    this.#journal = join(stateDir, `journal-${versionOf(root)}.json`);
     this.#changes = new ChangeLog(() => onChange?.());
     this.guard = new Guard(this.#tree, { stateDir, gitDir }, onChange && ((notice) => this.#observe(notice)));
     this.#watcher = new Watcher(projects, (files) => {

@@ -32,7 +32,7 @@ async function renamings(host: Host): Promise<(notice: Notice) => boolean> {
   const idOf = (path: string): string => path.replace(/(\/FEAT-\d+[a-z]*(?:-[a-z0-9]{3})?)[-. ][^/]*$/, "$1");
   const byId = Map.groupBy(entries, ({ path }) => idOf(path));
   return ({ path, text }) => {
-    const twins = path.endsWith(".md") ? byVersion.get(versionOf(new TextEncoder().encode(text))) ?? [] : [];
+    const twins = path.endsWith(".md") ? byVersion.get(versionOf(text)) ?? [] : [];
     return [...twins, ...byId.get(idOf(path)) ?? []].some((other) => other.path !== path);
   };
 }

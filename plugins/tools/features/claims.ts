@@ -157,5 +157,5 @@ function isFresh({ at, ttlMs }: { at: number; ttlMs: number }, project: Project)
 
 /** A name may hold anything, and a path may not. */
 function leaseOf(project: Project, name: string): string {
-  return holderLease(project.slug, versionOf(new TextEncoder().encode(name)));
+  return holderLease(project.slug, versionOf(name));
 }

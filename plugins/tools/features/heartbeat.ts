@@ -57,5 +57,5 @@ export class Heartbeat {
 }
 
 function leaseOf(name: string): string {
-  return presenceLease(versionOf(new TextEncoder().encode(name)));
+  return presenceLease(versionOf(name));
 }

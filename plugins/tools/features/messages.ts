@@ -26,7 +26,7 @@ export function notesOf(feature: Feature): Note[] {
   return notes.getOrInsertComputed(feature, () => {
     const repeats = new Map<string, number>();
     return journalOf(feature, NOTES).map(({ time, actor, summary, text }) => {
-      const hash = versionOf(new TextEncoder().encode(JSON.stringify([time, actor, summary, text])));
+      const hash = versionOf(JSON.stringify([time, actor, summary, text]));
       repeats.set(hash, (repeats.get(hash) ?? 0) + 1);
       return { key: `${hash}.${repeats.get(hash)}`, from: actor, text: [summary, text].filter(Boolean).join("\n") };
     });

@@ -74,7 +74,7 @@ export class Advertisement {
   #publish(link: Bonjour, address: string): Bonjour {
     const { plugin, root, hostname, port, publicUrl } = this.listener;
     // No two listeners on a network have one address and port, so their names cannot clash.
-    const suffix = BigInt(versionOf(new TextEncoder().encode(`${address}:${port}`))).toString(36).slice(-6);
+    const suffix = BigInt(versionOf(`${address}:${port}`)).toString(36).slice(-6);
     const service = link.publish({
       type: SERVICE_TYPE,
       name: `${abridge(`${basename(root)} on ${machineName().split(".")[0]}`, MAX_NAME_BYTES)} (${suffix})`,
