@@ -11,7 +11,7 @@ import { CHECKED, useOtherTools } from "./other_tools.ts";
 import { shellCommands } from "./shell_commands.ts";
 import { generateTasks } from "./tasks.ts";
 
-const [ROUNDS, WARM_UP] = [15, 10];
+const [ROUNDS, WARM_UP] = [9, 6];
 const timeAll = (...args) => timeRounds([useOtherTools, useDefaultTools], ...args);
 
 const INTERFACES = {

@@ -33,6 +33,7 @@ export async function useOtherTools(use, task, round) {
   await each(inProject, [
     ["abandon_prd_session", { prd }],
     ["get_agent_briefing", { id }],
+    ["get_briefing", { id }],
     ["set_current_feature", { id }],
     ["lock_files", { id, files: ["src/**"] }],
     ["check_conflicts", { files: ["src/header.ts"] }],
@@ -72,6 +73,9 @@ export async function useOtherTools(use, task, round) {
   });
   await each(inProject, [
     ["query_features", { ready: true }],
+    ["set_current_feature", { id: planned[1].id }],
+    ["ask_question", { id: planned[1].id, question: title }],
+    ["list_questions"],
     ["update_features", { features: planned.map(({ id }) => ({ id, add_labels: ["planned"] })) }],
     ["list_labels"],
     ["order_feature", { id: planned[1].id }],
@@ -91,6 +95,8 @@ export async function useOtherTools(use, task, round) {
     ["get_memory", { id: memory.id }],
     ["list_memories"],
     ["forget_memory", { id: memory.id }],
+    ["list_deleted_memories"],
+    ["restore_memory", { id: memory.id }],
     ["get_session", { id: session.id }],
     ["list_sessions"],
     ["get_note", { id: note.id }],
@@ -98,6 +104,10 @@ export async function useOtherTools(use, task, round) {
     ["pin_note", { id: note.id }],
     ["search_notes", { query }],
     ["delete_note", { id: note.id }],
+    ["list_deleted_notes"],
+    ["restore_note", { id: note.id }],
+    ...["check_board", "get_landing_queue", "get_work", "list_coding_agents"].map((tool) => [tool]),
+    ["read_code", { path: "src/header.ts" }],
     ...["parse_file", "get_symbols", "get_imports"].map((tool) => [tool, { path: "src/header.ts" }]),
     ["find_references", { name: "parseHeader" }],
     ["search_code", { query: "parseHeader" }],
