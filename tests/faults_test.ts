@@ -139,3 +139,20 @@ Deno.test({
     assert.ok(Date.parse(notes[0].time) - Date.parse(notes[1].time) > 799 * 86_400_000);
   },
 });
+
+Deno.test(
+  "status says that no host runs if one dies while it is asked",
+  { ignore: Deno.build.os !== "linux" },
+  async () => {
+    await using sandbox = new Sandbox();
+    await sandbox.call("list_projects");
+    const { pid, lifelinePort } = sandbox.address();
+    const established = new RegExp(`:${lifelinePort.toString(16).toUpperCase().padStart(4, "0")} 01 `);
+    const isAsked = () => established.test(Deno.readTextFileSync("/proc/net/tcp"));
+    await until("the first command has gone", () => !isAsked());
+    Deno.kill(pid, "SIGSTOP");
+    const status = sandbox.status();
+    await until("status has dialled", isAsked).finally(() => Deno.kill(pid, "SIGKILL"));
+    assert.equal((await status).running, false);
+  },
+);
