@@ -163,7 +163,9 @@ Deno.test("a planner proposes features for the backlog, cannot edit, and a perso
   assert.deepEqual((await sandbox.work()).done, []);
 
   const [, label] = /--accept ([\w-]+)/.exec(shown);
+  assert.match(await sandbox.ok(["inbox"]), new RegExp(`Proposed plans\n${label} .* features\n[^]*--accept ${label}`));
   await sandbox.ok(["plan", "--accept", label]);
+  assert.doesNotMatch(await sandbox.ok(["inbox"]), /Proposed plans/);
   assert.equal((await sandbox.work(["--label", label])).done.length, 2);
 });
 

@@ -1,11 +1,9 @@
 /** The dashboard's inbox, for a badge or a window that has no copy of the board to work it out from. */
 import { hasCode, type Host, MAX_PAGE_ITEMS } from "@orchestra/sdk";
-import { agents } from "../../tools/agents/contract.ts";
+import { pagesOf } from "@orchestra/sdk/base";
+import { agents, PLAN_LABEL } from "../../tools/agents/contract.ts";
 import { features } from "../../tools/features/contract.ts";
 import { git } from "../../tools/git/contract.ts";
-
-/** The label that a planner gives to the features that it proposes. */
-const PLAN_LABEL = /^plan-[0-9a-f]{6}$/;
 
 export interface WaitingItem {
   kind: "request" | "question" | "landing" | "review" | "plan";
@@ -44,14 +42,8 @@ async function itemsIn(host: Host, project: string): Promise<WaitingItem[]> {
 async function allOf<Item>(
   read: (page: { limit: number; cursor?: string }) => Promise<{ features: Item[]; next_cursor?: string }>,
 ): Promise<Item[]> {
-  const items: Item[] = [];
-  let cursor: string | undefined;
-  do {
-    const page = await read({ limit: MAX_PAGE_ITEMS, cursor });
-    items.push(...page.features);
-    cursor = page.next_cursor;
-  } while (cursor);
-  return items;
+  const pages = await Array.fromAsync(pagesOf((cursor) => read({ limit: MAX_PAGE_ITEMS, cursor })));
+  return pages.flatMap((page) => page.features);
 }
 
 async function requestsOf(host: Host): Promise<WaitingItem[]> {

@@ -1,4 +1,4 @@
-import { MAX_PAGE_ITEMS } from "@orchestra/sdk/base";
+import { counted, MAX_PAGE_ITEMS } from "@orchestra/sdk/base";
 import {
   asAgent,
   bold,
@@ -16,7 +16,7 @@ import {
 } from "@orchestra/sdk/cli";
 import type { Host } from "@orchestra/sdk/client";
 import type { ResultOf } from "@orchestra/sdk/contract";
-import { agents, type PermissionRequest } from "../../agents/contract.ts";
+import { agents, type PermissionRequest, PLAN_LABEL } from "../../agents/contract.ts";
 import type { Landing } from "../../git/contract.ts";
 import { features } from "../contract.ts";
 import { drawQuestion, rowOf } from "./feature_view.ts";
@@ -34,6 +34,8 @@ export interface Inbox {
   questions: Placed<ResultOf<typeof features.list_questions>["features"][number]>;
   landings: Placed<Landing & { id: string }>;
   requests: Placed<PermissionRequest>;
+  /** What planners have proposed: each plan's label, its first feature's title, and its number of features. */
+  plans: Placed<{ label: string; title: string; size: number }>;
 }
 
 export default {
@@ -49,19 +51,30 @@ export async function showInbox({ place, has, text }: Invocation): Promise<void>
 
 export async function inboxOf(host: Host, named: string | undefined): Promise<Inbox> {
   const [projects, requests] = await Promise.all([projectsOf(host, named), requestsOf(host)]);
-  const inbox: Inbox = { projects, features: [], total: 0, questions: [], landings: [], requests };
+  const inbox: Inbox = { projects, features: [], total: 0, questions: [], landings: [], requests, plans: [] };
   for (const project of projects) {
-    const [queue, asked, { landings }] = await Promise.all([
+    const [queue, asked, { landings }, plans] = await Promise.all([
       host.call(features.get_review_queue, { project, limit: MAX_PAGE_ITEMS }),
       host.call(features.list_questions, { project, limit: MAX_PAGE_ITEMS }),
       standingOf(host, project),
+      plansIn(host, project),
     ]);
+    inbox.plans.push(...plans);
     inbox.total += queue.total;
     inbox.features.push(...queue.features.map((feature) => ({ project, ...feature })));
     inbox.questions.push(...asked.features.map((feature) => ({ project, ...feature })));
     for (const [id, landing] of landings) if (isStuck(landing)) inbox.landings.push({ project, id, ...landing });
   }
   return inbox;
+}
+
+async function plansIn(host: Host, project: string): Promise<Inbox["plans"]> {
+  const query = { project, status: ["backlog" as const], label_prefix: "plan-", limit: MAX_PAGE_ITEMS };
+  const { features: proposed } = await host.call(features.query_features, query);
+  const byLabel = Map.groupBy(proposed, ({ labels }) => labels.find((label) => PLAN_LABEL.test(label)));
+  return [...byLabel].flatMap(([label, own]) =>
+    label ? { project, label, title: own[0]!.title, size: own.length } : []
+  );
 }
 
 /** What the agents of `orchestra work` ask to do. Its plugin runs while they do, and is not started only to be asked. */
@@ -72,7 +85,7 @@ async function requestsOf(host: Host): Promise<Inbox["requests"]> {
   return run?.requests.map((request) => ({ project: run.project, ...request })) ?? [];
 }
 
-function draw({ projects, features: waiting, questions, landings, requests }: Inbox): string {
+function draw({ projects, features: waiting, questions, landings, requests, plans }: Inbox): string {
   const several = projects.length > 1;
   type Item = { id: string; project: string };
   const nameOf = ({ id, project }: Item): string => cyan(id) + (several ? dim(` in ${plainLine(project)}`) : "");
@@ -103,6 +116,14 @@ function draw({ projects, features: waiting, questions, landings, requests }: In
   if (landings.length > 0) {
     const stuck = landings.map((each) => `${nameOf(each)} ${each.state}: ${plain(each.reason ?? "").trim()}`);
     parts.push(`${bold("Approved, and cannot land")}\n${stuck.join("\n")}`);
+  }
+  if (plans.length > 0) {
+    const items = plans.map(({ label, ...plan }) => ({ id: label, ...plan }));
+    const proposed = items.map((each) =>
+      `${nameOf(each)} ${plainLine(each.title)} ${dim(counted(each.size, "feature"))}`
+    );
+    parts.push(`${bold("Proposed plans")}\n${proposed.join("\n")}`);
+    parts.push(dim(`Accept one with "orchestra plan --accept ${target(items[0]!)}".`));
   }
   return parts.join("\n\n") || "Nothing awaits review, or an answer.";
 }

@@ -122,6 +122,7 @@ function nextSteps(projects: Summary[], inbox: Inbox | undefined): Step[] {
     ],
     review && [`orchestra review ${review.id}${scope(review.project)}`, `${inbox.total} waiting for review`],
     landings.length > 0 && ["orchestra inbox", `${landings.length} approved, and unable to land`],
+    inbox.plans.length > 0 && ["orchestra inbox", `${inbox.plans.length} proposed by a planner, for you to accept`],
     approved > 0 && ["orchestra merge", `${approved} approved, and waiting to land`],
     ready && [`orchestra work${scope(ready.project)}`, `${ready.ready.total} ready for coding agents`],
     underWay > 0 && ["orchestra board --watch", `${underWay} under way`],
