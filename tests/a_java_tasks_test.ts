@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { shareGradleDaemon } from "./support/gradle_daemon.ts";
 import { dependency, MAVEN, MAVEN_ADVISORIES, mavenPlugins, mavenRepository } from "./support/maven_repository.ts";
 import { assertTested, FIX, lacks, Project } from "./support/tasks.ts";
 
@@ -113,6 +114,7 @@ dependencies {
   project.write("app/build.gradle", script);
   const locked = ["logger:2.0", "parser:1.0", "regressed:1.5", "strict:1.0", "stuck:1.0", "web:1.0"];
   project.write("app/gradle.lockfile", `${locked.map((each) => `demo:${each}=runtimeClasspath\n`).join("")}empty=\n`);
+  await using _ = await shareGradleDaemon(project);
   await fix(project);
   assert.equal(project.read("gradle/libs.versions.toml"), catalogue("2.2"));
   assert.equal(

@@ -69,9 +69,12 @@ export function mavenRepository(project) {
       </profile></profiles>
     </settings>`,
   );
-  project.env.MAVEN_OPTS = `-Duser.home=${project.env.HOME}`;
+  // Debian's Surefire waits 10 s for a forked JVM to end, so tests run in Maven's own.
+  project.env.MAVEN_OPTS = `-Duser.home=${project.env.HOME} -DforkCount=0`;
   project.env.GRADLE_USER_HOME = join(project.env.HOME, ".gradle");
   // These processes are too short to gain from more than the quickest compiler and the simplest collector.
-  project.env.JAVA_TOOL_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+  // Much of their time goes to loading classes, which need not be verified here.
+  project.env.JAVA_TOOL_OPTIONS =
+    "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote";
   return `file://${root}`;
 }
