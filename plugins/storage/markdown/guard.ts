@@ -139,7 +139,8 @@ export class Guard {
    * command beside the host may have just made one, but a file that was just written has no stamp.
    */
   #isUnfollowed({ path, stamp }: Entry): boolean {
-    return stamp !== undefined && !this.#judged.has(path) && !this.#startedOnBranch && !holdsSettings(path);
+    const isKnown = this.#judged.has(path) || this.#rewound.has(path);
+    return stamp !== undefined && !isKnown && !this.#startedOnBranch && !holdsSettings(path);
   }
 
   #remember(path: string, version: string): void {
