@@ -24,7 +24,7 @@ function violation(from, to) {
   if (own === "orchestrator" && other === own && otherCategory === "cli" && !/^(cli|main.ts)$/.test(category)) {
     return "the host must not know its command line";
   }
-  if (["plugins", "web"].includes(own) && /^plugins\/\w+\/\w+\/contract\.ts$/.test(to)) return undefined;
+  if (["plugins", "web"].includes(own) && /^plugins\/\w+\/\w+\/(contract|terms)\.ts$/.test(to)) return undefined;
   if (["plugins", "web"].includes(own) && other === "sdk" && !ENTRY_POINTS.includes(`./${to}`)) {
     return "import an entry point of the SDK";
   }

@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
+import { isUnderWay } from "../../plugins/tools/agents/terms.ts";
 import { useCell } from "../state/cell.ts";
 import { inbox } from "../state/inbox.ts";
-import { isUnderWay, work } from "../state/work.ts";
+import { work } from "../state/work.ts";
 
 /** How much waits for a person, in all projects. */
 export function InboxBadge({ class: classes = "badge" }: { class?: string }): JSX.Element | null {

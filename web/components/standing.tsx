@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { RunStatus } from "../../plugins/tools/agents/contract.ts";
+import { PARKED } from "../../plugins/tools/agents/terms.ts";
 import type { Feature } from "../state/feature.ts";
-import { PARKED } from "../state/inbox.ts";
 import type { Approved } from "../state/landings.ts";
 
 export interface Standing {

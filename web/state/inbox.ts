@@ -1,16 +1,13 @@
 /** All that waits for a person, in every project. */
 import type { PermissionRequest, RunStatus } from "../../plugins/tools/agents/contract.ts";
+import { isUnderWay, PARKED, plansAmong } from "../../plugins/tools/agents/terms.ts";
+import { isStuck } from "../../plugins/tools/git/terms.ts";
 import { Cell } from "./cell.ts";
 import { type Feature, PRIORITIES } from "./feature.ts";
-import { type Approved, followLandings, isStuck, landings } from "./landings.ts";
+import { type Approved, followLandings, landings } from "./landings.ts";
 import { type Board, plan } from "./plan.ts";
 import { linkTo } from "./route.ts";
-import { followWork, isUnderWay, work } from "./work.ts";
-
-/** How the question of a feature that a run has given up on begins. */
-export const PARKED = "Parked: ";
-/** The label that a planner gives to the features that it proposes. */
-const PLAN_LABEL = /^plan-[0-9a-f]{6}$/;
+import { followWork, work } from "./work.ts";
 
 export type InboxItem =
   & {
@@ -63,17 +60,14 @@ function itemsOf(boards: ReadonlyMap<string, Board>, approved: Approved[], run?:
 
 function itemsIn(project: string, features: Feature[]): InboxItem[] {
   const items: InboxItem[] = [];
-  const plans = new Map<string, Feature[]>();
   for (const feature of features) {
-    const { id, title, status, question, labels } = feature;
+    const { id, title, status, question } = feature;
     const kind = question ? question.startsWith(PARKED) ? "parked" : "question" : status === "in-review" && "review";
     if (kind) items.push({ kind, project, subject: id, title, feature });
-    const label = status === "backlog" && labels.find((each) => PLAN_LABEL.test(each));
-    if (label) plans.set(label, [...plans.get(label) ?? [], feature]);
   }
-  for (const [subject, features] of plans) {
-    const more = features.length > 1 ? `, and ${features.length - 1} more` : "";
-    items.push({ kind: "plan", project, subject, title: features[0]!.title + more, features });
+  for (const [subject, proposed] of plansAmong(features.filter(({ status }) => status === "backlog"))) {
+    const more = proposed.length > 1 ? `, and ${proposed.length - 1} more` : "";
+    items.push({ kind: "plan", project, subject, title: proposed[0]!.title + more, features: proposed });
   }
   return items;
 }

@@ -1,10 +1,11 @@
 /** What the dashboard does as an installed app: its service worker, its icon's badge, and a desktop's notifications. */
+import { isUnderWay } from "../../plugins/tools/agents/terms.ts";
 import { connection } from "./connection.ts";
 import { IS_REMOTE } from "./endpoint.ts";
 import { inbox, type InboxItem, linkToItem } from "./inbox.ts";
 import { plan } from "./plan.ts";
 import { navigate } from "./route.ts";
-import { isUnderWay, work } from "./work.ts";
+import { work } from "./work.ts";
 
 /** In the browser's storage, "on" once the person has asked for notifications from the host's own dashboard. */
 export const NOTIFY_KEY = "notifications";

@@ -9,11 +9,6 @@ export type Approved = Result<"get_landing_queue">["features"][number];
 /** The approved features of every project, and how the landing of each stands. */
 export const landings = new Cell<Approved[]>([]);
 
-/** Whether only a person can get it any further. */
-export function isStuck({ state }: Approved): boolean {
-  return state === "blocked" || state === "unconfirmed";
-}
-
 /** Asking starts the git plugin, which boards with nothing approved do not need. */
 export function followLandings(): void {
   let stop: (() => void) | undefined;

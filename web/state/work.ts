@@ -25,12 +25,6 @@ export function followWork(): void {
   firstPaint.then(() => watch(read, { topics: ["work.*"] }, () => {}));
 }
 
-export function isUnderWay(
-  run: RunStatus | undefined,
-): run is RunStatus & { state: Exclude<RunStatus["state"], "ended" | "interrupted"> } {
-  return run !== undefined && run.state !== "ended" && run.state !== "interrupted";
-}
-
 /** Set while the dialog that starts agents is open: on one feature, or with no `id` on the whole project. */
 export const starting = new Cell<{ id?: string } | undefined>(undefined);
 

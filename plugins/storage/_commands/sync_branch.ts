@@ -1,6 +1,6 @@
 /** `orchestra sync` for a board on its own branch: it fetches, merges with the merge driver, and pushes. */
 import { hasCode, OrchestraError } from "@orchestra/sdk/base";
-import { absoluteLaunch, asAgent } from "@orchestra/sdk/cli";
+import { absoluteLaunch, asAgent, shellLineOf } from "@orchestra/sdk/cli";
 import type { BoardBranch, Place } from "@orchestra/sdk/local";
 import { board } from "../../tools/board/contract.ts";
 import { demandNothingRewound } from "./rewound.ts";
@@ -92,7 +92,5 @@ async function changedBetween({ git }: BoardBranch, ...sides: string[]): Promise
 
 /** A fresh clone has no driver in its configuration, so it is given with the command. */
 function mergeDriver(): string {
-  const { command, args } = absoluteLaunch(["merge-file"]);
-  const words = [command, ...args].map((word) => `'${word.replaceAll("'", `'\\''`).replaceAll("%", "%%")}'`);
-  return `merge.orchestra.driver=${words.join(" ")} %O %A %B`;
+  return `merge.orchestra.driver=${shellLineOf(absoluteLaunch(["merge-file"])).replaceAll("%", "%%")} %O %A %B`;
 }

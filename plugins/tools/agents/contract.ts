@@ -2,9 +2,6 @@
 import { defineEvents, defineTools, MIB, v } from "@orchestra/sdk/contract";
 import { featureId, inProject } from "../features/contract.ts";
 
-/** The label that a planner gives to the features that it proposes. */
-export const PLAN_LABEL = /^plan-[0-9a-f]{6}$/;
-
 const MAX_AGENTS = 64;
 const text = v.optional(v.string());
 const agentName = v.pipe(v.string(), v.maxLength(40));

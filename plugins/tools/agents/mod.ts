@@ -12,6 +12,7 @@ import { plan } from "./read_only_jobs.ts";
 import { RunFile } from "./run_record.ts";
 import { Runs } from "./runs.ts";
 import { settings } from "./settings.ts";
+import { newPlanLabel } from "./terms.ts";
 import { readTranscript, transcriptPath } from "./transcript_files.ts";
 
 export default definePlugin({
@@ -86,7 +87,7 @@ export default definePlugin({
       const { host, caller, signal, progress, state: { site } } = context;
       demandPerson(caller, "starts a planner");
       const agent = findAgent(site.settings, environment, agentName);
-      const [project, label] = [await ensureProject(host, name), `plan-${crypto.randomUUID().slice(0, 6)}`];
+      const [project, label] = [await ensureProject(host, name), newPlanLabel()];
       let [cost_usd, steps] = [0, 0];
       await plan({
         ...{ ...site, project, id: label, agent, signal },

@@ -1,12 +1,10 @@
 /** What a run should do about each feature. */
 import type { FeatureSummary } from "../features/contract.ts";
-import { TASK_FIX_LABEL } from "../tasks/contract.ts";
+import { TASK_FIX_LABEL } from "../tasks/terms.ts";
 import { type BoardView, isOpen } from "./board_view.ts";
 import { isBuilder } from "./job.ts";
 import type { RunRecord } from "./run_record.ts";
-
-/** A feature that a run gives up on asks a person this, so it waits in the inbox until someone answers. */
-export const PARKED = "Parked: ";
+import { PARKED } from "./terms.ts";
 
 export type Need =
   | { job: "build" | "review" | "land" }

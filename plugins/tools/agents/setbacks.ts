@@ -3,9 +3,9 @@ import { features } from "../features/contract.ts";
 import type { Agent } from "./agent.ts";
 import type { Site } from "./job.ts";
 import { JobFailure } from "./job_failure.ts";
-import { PARKED } from "./needs.ts";
 import type { Progress } from "./run_record.ts";
 import type { Team } from "./team.ts";
+import { PARKED } from "./terms.ts";
 
 /** A rate limit lasts longer than a crash does. */
 const RATE_LIMIT_FACTOR = 12;

@@ -88,9 +88,6 @@ export type RunView = v.InferOutput<typeof run>;
 /** `excluded` are the manifests and lock files that were left out on request. */
 const started = v.object({ runs: v.array(run), excluded: v.array(v.string()) });
 export type Started = v.InferOutput<typeof started>;
-
-/** The label of a feature that is made of a finding. Only a person approves such a feature, with or without it. */
-export const TASK_FIX_LABEL = "task-fix";
 const delegated = v.object({ finding: v.string(), project: v.string(), feature: v.string() });
 export type Delegated = v.InferOutput<typeof delegated>;
 

@@ -5,9 +5,10 @@ import { cannot, type ContextBundle, labelOf, type Unfixed } from "../../tasks/_
 import { formatDocument, parseDocument } from "../_delivery/documents.ts";
 import { ensureProject } from "../_delivery/projects.ts";
 import { type FeatureGates, features, MAX_TITLE_LENGTH, type StepQuestion } from "../features/contract.ts";
-import { type Delegated, TASK_FIX_LABEL } from "./contract.ts";
+import type { Delegated } from "./contract.ts";
 import type { Checkpoint } from "./journal.ts";
 import type { TaskRuns } from "./task_runs.ts";
+import { TASK_FIX_LABEL } from "./terms.ts";
 
 /** A briefing is read whole at each claim, and the agent can open the files for the rest. */
 const MAX_CONTEXT_BYTES = 12_000;

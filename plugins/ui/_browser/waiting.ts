@@ -1,9 +1,11 @@
 /** The dashboard's inbox, for a badge or a window that has no copy of the board to work it out from. */
 import { hasCode, type Host, MAX_PAGE_ITEMS } from "@orchestra/sdk";
 import { pagesOf } from "@orchestra/sdk/base";
-import { agents, PLAN_LABEL } from "../../tools/agents/contract.ts";
+import { agents } from "../../tools/agents/contract.ts";
+import { isUnderWay, PLAN_PREFIX, plansAmong } from "../../tools/agents/terms.ts";
 import { features } from "../../tools/features/contract.ts";
 import { git } from "../../tools/git/contract.ts";
+import { isStuck } from "../../tools/git/terms.ts";
 
 export interface WaitingItem {
   kind: "request" | "question" | "landing" | "review" | "plan";
@@ -26,16 +28,16 @@ async function itemsIn(host: Host, project: string): Promise<WaitingItem[]> {
     allOf((page) => host.call(features.list_questions, { project, ...page })),
     allOf((page) => host.call(features.list_features, { project, status: "in-review", ...page })),
     allOf((page) =>
-      host.call(features.query_features, { project, status: ["backlog"], label_prefix: "plan-", ...page })
+      host.call(features.query_features, { project, status: ["backlog"], label_prefix: PLAN_PREFIX, ...page })
     ),
   ]);
   const items = new Map<string, WaitingItem>();
-  function add(kind: WaitingItem["kind"], subject: string | undefined, title: string): void {
-    if (subject && !items.has(subject)) items.set(subject, { kind, project, subject, title });
+  function add(kind: WaitingItem["kind"], subject: string, title: string): void {
+    if (!items.has(subject)) items.set(subject, { kind, project, subject, title });
   }
   for (const { id, title } of asked) add("question", id, title);
   for (const { id, title } of inReview) add("review", id, title);
-  for (const { labels, title } of proposed) add("plan", labels.find((label) => PLAN_LABEL.test(label)), title);
+  for (const [label, own] of plansAmong(proposed)) add("plan", label, own[0]!.title);
   return [...items.values()];
 }
 
@@ -50,7 +52,7 @@ async function requestsOf(host: Host): Promise<WaitingItem[]> {
   const { plugins } = await host.request("status", {});
   if (!plugins.some(({ id, state }) => id === "tools.agents" && state === "running")) return [];
   const { run } = await host.call(agents.get_work, {});
-  if (!run || run.state === "ended" || run.state === "interrupted") return [];
+  if (!isUnderWay(run)) return [];
   return run.requests.map(({ number, id, agent }) => (
     { kind: "request", project: run.project, subject: `request-${number}`, title: `${agent}, on ${id}` }
   ));
@@ -63,6 +65,6 @@ async function stuckLandingsOf(host: Host, projects: string[]): Promise<WaitingI
   if (approved.every(({ total }) => total === 0)) return [];
   const queue = await host.call(git.get_landing_queue, {})
     .catch((error) => hasCode(error, "not_found") ? undefined : Promise.reject(error));
-  return (queue?.features ?? []).filter(({ state }) => state === "blocked" || state === "unconfirmed")
+  return (queue?.features ?? []).filter(isStuck)
     .map(({ project, id, title }) => ({ kind: "landing", project, subject: id, title }));
 }

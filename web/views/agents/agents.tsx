@@ -1,10 +1,11 @@
 import type { JSX } from "preact";
+import { isUnderWay } from "../../../plugins/tools/agents/terms.ts";
 import { Page, Problem } from "../../components/page.tsx";
 import { useCell } from "../../state/cell.ts";
 import { may } from "../../state/connection.ts";
 import { useLive } from "../../state/hooks.ts";
 import { plan } from "../../state/plan.ts";
-import { isUnderWay, readWork, work } from "../../state/work.ts";
+import { readWork, work } from "../../state/work.ts";
 import { Clients } from "./clients.tsx";
 import { HookEvents } from "./hook_events.tsx";
 import { Planner } from "./planner.tsx";

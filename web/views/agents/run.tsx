@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import type { RunStatus } from "../../../plugins/tools/agents/contract.ts";
+import { isUnderWay } from "../../../plugins/tools/agents/terms.ts";
 import { Confirmed, Decision } from "../../components/decision.tsx";
 import { Icon } from "../../components/icon.tsx";
 import { Avatar } from "../../components/marks.tsx";
@@ -9,7 +10,7 @@ import { useAction } from "../../state/hooks.ts";
 import { linkToItem } from "../../state/inbox.ts";
 import { plan } from "../../state/plan.ts";
 import { linkTo } from "../../state/route.ts";
-import { isUnderWay, starting, work } from "../../state/work.ts";
+import { starting, work } from "../../state/work.ts";
 import { dollars, duration } from "../delivery/figures.tsx";
 
 const STATES = {

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { isUnderWay } from "../../../plugins/tools/agents/terms.ts";
 import { Dialog } from "../../components/dialog.tsx";
 import { Checkbox, Form, numberIn, SelectField, TextField } from "../../components/form.tsx";
 import { Problem } from "../../components/page.tsx";
@@ -8,7 +9,7 @@ import { callTool } from "../../state/connection.ts";
 import { blockersOf } from "../../state/feature.ts";
 import { useAction, useLive } from "../../state/hooks.ts";
 import { callProject, plan } from "../../state/plan.ts";
-import { isUnderWay, starting, work } from "../../state/work.ts";
+import { starting, work } from "../../state/work.ts";
 
 const BLANK = { agent: "", reviewer: "", agents: "2", label: "", milestone: "", usd: "", watch: true };
 

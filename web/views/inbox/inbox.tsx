@@ -1,12 +1,13 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
+import { PARKED } from "../../../plugins/tools/agents/terms.ts";
 import { Keys } from "../../components/keys.tsx";
 import { Empty, Page, Problem, Scrolling } from "../../components/page.tsx";
 import { VirtualList } from "../../components/virtual_list.tsx";
 import { useCell } from "../../state/cell.ts";
 import { may } from "../../state/connection.ts";
 import { useLive } from "../../state/hooks.ts";
-import { idOf, inbox, type InboxItem, linkToItem, PARKED } from "../../state/inbox.ts";
+import { idOf, inbox, type InboxItem, linkToItem } from "../../state/inbox.ts";
 import { plan } from "../../state/plan.ts";
 import { linkTo, navigate, route } from "../../state/route.ts";
 import { fetchDetails } from "../feature/details.ts";

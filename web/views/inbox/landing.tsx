@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
+import { isStuck } from "../../../plugins/tools/git/terms.ts";
 import { FeatureLink } from "../../components/marks.tsx";
 import { Panel } from "../../components/page.tsx";
 import { useCell } from "../../state/cell.ts";
-import { isStuck, landings } from "../../state/landings.ts";
+import { landings } from "../../state/landings.ts";
 import { linkTo } from "../../state/route.ts";
 import { describeLanding } from "../review/describe_landing.ts";
 import { Proof } from "../review/proof.tsx";

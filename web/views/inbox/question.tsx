@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { PARKED } from "../../../plugins/tools/agents/terms.ts";
 import { Decision } from "../../components/decision.tsx";
 import { Form, TextField } from "../../components/form.tsx";
 import { Markdown } from "../../components/markdown.tsx";
@@ -6,7 +7,6 @@ import { FeatureLink } from "../../components/marks.tsx";
 import { Problem } from "../../components/page.tsx";
 import { may } from "../../state/connection.ts";
 import { useAction, useDraft } from "../../state/hooks.ts";
-import { PARKED } from "../../state/inbox.ts";
 import { callProject } from "../../state/plan.ts";
 
 interface QuestionProps {

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import type { RunView } from "../../../plugins/tools/tasks/contract.ts";
+import { TASK_FIX_LABEL } from "../../../plugins/tools/tasks/terms.ts";
 import { Confirmed, Decision } from "../../components/decision.tsx";
 import { Page, Panel, Problem } from "../../components/page.tsx";
 import { callTool } from "../../state/connection.ts";
@@ -105,7 +106,7 @@ function Delegation({ id, count }: { id: string; count: number }): JSX.Element {
   const { busy, error, run } = useAction();
   async function delegate(): Promise<void> {
     const { delegated } = await callProject("delegate_task", { id });
-    navigate(linkTo("list", "", { project: delegated[0]!.project, label: "task-fix" }));
+    navigate(linkTo("list", "", { project: delegated[0]!.project, label: TASK_FIX_LABEL }));
   }
   const findings = count === 1 ? "the finding" : `each of the ${count} findings`;
   return (

@@ -1,9 +1,10 @@
 /** Features as the terminal commands draw them. */
 import { bold, cyan, dim, fit, green, plain, plainLine, print, red, table, yellow } from "@orchestra/sdk/cli";
 import type { Landing } from "../../git/contract.ts";
+import { isStuck } from "../../git/terms.ts";
 import type { FeatureSummary } from "../contract.ts";
 import { OPEN, WORKING } from "../model/workflow.ts";
-import { isStuck, type Standing } from "./standing.ts";
+import type { Standing } from "./standing.ts";
 
 const MAX_TAG_WIDTH = 20;
 const URGENCY: Record<string, (text: string) => string> = { critical: red, high: yellow };

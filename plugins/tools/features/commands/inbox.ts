@@ -16,12 +16,14 @@ import {
 } from "@orchestra/sdk/cli";
 import type { Host } from "@orchestra/sdk/client";
 import type { ResultOf } from "@orchestra/sdk/contract";
-import { agents, type PermissionRequest, PLAN_LABEL } from "../../agents/contract.ts";
+import { agents, type PermissionRequest } from "../../agents/contract.ts";
+import { isUnderWay, PLAN_PREFIX, plansAmong } from "../../agents/terms.ts";
 import type { Landing } from "../../git/contract.ts";
+import { isStuck } from "../../git/terms.ts";
 import { features } from "../contract.ts";
 import { drawQuestion, rowOf } from "./feature_view.ts";
 import { projectsOf } from "./projects.ts";
-import { isStuck, standingOf } from "./standing.ts";
+import { standingOf } from "./standing.ts";
 
 type Placed<Item> = (Item & { project: string })[];
 
@@ -69,12 +71,9 @@ export async function inboxOf(host: Host, named: string | undefined): Promise<In
 }
 
 async function plansIn(host: Host, project: string): Promise<Inbox["plans"]> {
-  const query = { project, status: ["backlog" as const], label_prefix: "plan-", limit: MAX_PAGE_ITEMS };
+  const query = { project, status: ["backlog" as const], label_prefix: PLAN_PREFIX, limit: MAX_PAGE_ITEMS };
   const { features: proposed } = await host.call(features.query_features, query);
-  const byLabel = Map.groupBy(proposed, ({ labels }) => labels.find((label) => PLAN_LABEL.test(label)));
-  return [...byLabel].flatMap(([label, own]) =>
-    label ? { project, label, title: own[0]!.title, size: own.length } : []
-  );
+  return plansAmong(proposed).map(([label, own]) => ({ project, label, title: own[0]!.title, size: own.length }));
 }
 
 /** What the agents of `orchestra work` ask to do. Its plugin runs while they do, and is not started only to be asked. */
@@ -82,7 +81,7 @@ async function requestsOf(host: Host): Promise<Inbox["requests"]> {
   const { plugins } = await host.request("status", {});
   if (!plugins.some(({ id, state }) => id === "tools.agents" && state === "running")) return [];
   const { run } = await host.call(agents.get_work, {});
-  return run?.requests.map((request) => ({ project: run.project, ...request })) ?? [];
+  return isUnderWay(run) ? run.requests.map((request) => ({ project: run.project, ...request })) : [];
 }
 
 function draw({ projects, features: waiting, questions, landings, requests, plans }: Inbox): string {

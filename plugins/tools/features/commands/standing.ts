@@ -23,8 +23,3 @@ export async function standingOf(
   const own = queue?.features.filter((each) => each.project === slug) ?? [];
   return { landings: new Map(own.map(({ id, state, reason }) => [id, { state, reason }])), gone };
 }
-
-/** Whether a landing waits for a person to put something right. */
-export function isStuck({ state }: Landing): boolean {
-  return state === "blocked" || state === "unconfirmed";
-}
