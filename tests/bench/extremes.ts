@@ -51,10 +51,11 @@ export default async function extremes() {
   const agents = await Promise.all(Array.from({ length: AGENTS }, () => sandbox.agent()));
   for (const kind of ["get", "update"]) {
     let results;
-    const call = (each, index) =>
-      each.call(...orchestra.calls[kind](tasks[(each.child.pid + index * 31) % CHAIN], tasks[index]));
+    // Each has features of its own, since an edit is refused if another agent's came after the last read.
+    const call = (own, index) =>
+      agents[own].call(...orchestra.calls[kind](tasks[(1 + index) * 2 * AGENTS + own], tasks[index]));
     const ms = await timed(async () =>
-      results = await Promise.all(agents.map((each) => sample(200, (index) => call(each, index), 20)))
+      results = await Promise.all(agents.map((_, own) => sample(200, (index) => call(own, index), 20)))
     );
     add(`${kind} by ${AGENTS} agents at once (${Math.round(AGENTS * 220 / ms * 1000)} a second)`, results[0]);
   }
