@@ -1,13 +1,13 @@
 import { submit, write } from "../support/landing.ts";
-import { commit } from "../support/repository.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { orchestra } from "./contenders.ts";
 import { against, median, printTable, timed } from "./measure.ts";
+import { prepareRuns, useRunCommands } from "./run_commands.ts";
 import { generateTasks, queryFor } from "./tasks.ts";
 
 const FLOOR = "deno eval 0";
-/** These write many files or run git, so the goal for a command's start does not cover them. */
-const BULK = ["add --from, 20 features", "import beads, 20 issues", "diff", "review", "review --approve", "merge"];
+/** These write many files or run git or an agent, so the goal for a command's start does not cover them. */
+const BULK = /^(add --from|import|diff|review|merge|work --detach|work,|plan|run --delegate)/;
 
 /** A person's commands with a host running, from the start of the process to its end, on boards of these sizes. */
 export async function shellCommands(sizes = [100, 30_000], rounds = 9) {
@@ -15,7 +15,7 @@ export async function shellCommands(sizes = [100, 30_000], rounds = 9) {
   for (const size of sizes) runs.push(await measure(size, rounds));
   const ratio = (name, times, size) => {
     const value = times.get(name) / times.get(FLOOR);
-    return name === FLOOR || BULK.includes(name) ? value : against(`${name} at ${size}`, value, { atMost: 2.5 });
+    return name === FLOOR || BULK.test(name) ? value : against(`${name} at ${size}`, value, { atMost: 2.5 });
   };
   printTable(
     ["Median ms", ...sizes.flatMap((size) => [`${size.toLocaleString("en")} features`, `× ${FLOOR}`])],
@@ -32,7 +32,7 @@ async function measure(size, rounds) {
   await orchestra.seed(sandbox, tasks);
   sandbox.write(".git/info/exclude", "/.projects/\n");
   sandbox.write(".projects/demo/project.md", "---\nworktrees: true\n---\n# demo\n");
-  await commit(sandbox, sandbox.root, { "README.md": "Demo\n" });
+  await prepareRuns(sandbox);
   const agent = await sandbox.agent();
   const times = new Map();
   // The first round builds the indexes and starts the plugins, and is not counted.
@@ -78,6 +78,7 @@ async function measure(size, rounds) {
     await use("review", "review", id);
     await use("review --approve", "review", id, "--approve");
     await use("merge", "merge");
+    await useRunCommands(sandbox, time, use);
   }
   return new Map([...times].map(([name, each]) => [name, median(each)]));
 }
