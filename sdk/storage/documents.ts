@@ -27,9 +27,10 @@ export function textOf(content: Uint8Array, path: string): string {
  */
 export function versionOf(given: Uint8Array | string): string {
   const content = typeof given === "string" ? new TextEncoder().encode(given) : given;
-  let high = 0x9e3779b9 ^ content.length;
+  const { length } = content;
+  let high = 0x9e3779b9 ^ length;
   let low = 0x811c9dc5;
-  for (let index = 0; index < content.length; index++) {
+  for (let index = 0; index < length; index++) {
     high = Math.imul(high ^ content[index]!, 0x85ebca6b);
     high ^= high >>> 15;
     low = Math.imul(low ^ content[index]!, 0xc2b2ae35);
