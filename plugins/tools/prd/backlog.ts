@@ -39,8 +39,12 @@ export async function generateBacklog(
   const existingFeatures = await featuresOf(host, prd);
   const listed = new Set(plan.ordered.map(({ id }) => id));
   const orphaned = [...existingFeatures].filter(([id]) => !listed.has(id)).map(([, feature]) => feature.id);
-  const outcome: GeneratedBacklog = { created: [], existing: 0, orphaned, differing: [], warnings: [] };
   const wanted = plan.ordered.filter((requirement) => plan.phases.get(requirement)! <= phase);
+  const differing = await Promise.all(wanted.map(async (requirement) => {
+    const id = existingFeatures.get(requirement.id)?.id;
+    return id && await differs(host, project, id, requirement) ? [id] : [];
+  }));
+  const outcome: GeneratedBacklog = { created: [], existing: 0, orphaned, differing: differing.flat(), warnings: [] };
 
   for (const [index, requirement] of wanted.entries()) {
     if (index % 25 === 24) progress({ progress: index, total: wanted.length, message: `At ${requirement.id}` });
@@ -48,7 +52,6 @@ export async function generateBacklog(
     const existing = existingFeatures.get(requirement.id);
     if (existing) {
       outcome.existing++;
-      if (await differs(host, project, existing.id, requirement)) outcome.differing.push(existing.id);
       for (const depends_on of needs.filter((id) => !existing.depends_on.includes(id))) {
         await host.call(features.add_dependency, { project, id: existing.id, depends_on })
           .catch((error) => outcome.warnings.push(messageOf(error)));
