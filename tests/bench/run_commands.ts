@@ -41,6 +41,8 @@ export async function useRunCommands(sandbox, time, use) {
 
   const scan = ["run", FIX, "--advisories", join(sandbox.folder, "osv"), "--delegate", "--json"];
   const { stdout } = await time("run --delegate", () => sandbox.run(scan));
-  assert.equal(JSON.parse(stdout).delegated.length, 1);
+  const again = ["run", "--resume", JSON.parse(stdout).runs[0].id, "--delegate", "--json"];
+  const resumed = await time("run --resume", () => sandbox.run(again));
+  assert.equal(JSON.parse(resumed.stdout).delegated.length, 1);
   await use("run --stop", "run", "--stop");
 }
