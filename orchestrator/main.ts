@@ -1,6 +1,7 @@
 /** The one executable: every command, the host, and each built-in plugin's process start here. */
 import { COMMANDS } from "../plugins/commands.ts";
 import { BUILT_INS } from "../plugins/mod.ts";
+import { exitAfterWarmUp } from "../sdk/plugin/warm_up.ts";
 import type { CatalogueFile } from "./catalogue.ts";
 import { runCommandLine } from "./cli/command_line.ts";
 
@@ -9,4 +10,4 @@ const exitCode = await runCommandLine(Deno.args, {
   load: async (id) => (await BUILT_INS[id]!()).default,
   describe: async () => (await import("../plugins/catalogue.ts")).default as unknown as CatalogueFile,
 });
-Deno.exit(exitCode ?? 0);
+await exitAfterWarmUp(exitCode ?? 0);

@@ -156,7 +156,7 @@ export const COMMANDS: CommandTable = {
     load: () => import("./integration/_commands/auth.ts"),
   },
   "demo-agent": { load: () => import("./tools/agents/commands/demo_agent.ts") },
-  "merge-file": { load: () => import("./tools/features/commands/merge_file.ts") },
-  hook: { load: () => import("./tools/claude/commands/hook.ts") },
+  "merge-file": { mostlyLocal: true, load: () => import("./tools/features/commands/merge_file.ts") },
+  hook: { mostlyLocal: true, load: () => import("./tools/claude/commands/hook.ts") },
   "run-sqlite": { load: () => import("./tools/devtools/commands/run_sqlite.ts") },
 };

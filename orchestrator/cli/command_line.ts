@@ -24,8 +24,7 @@ export async function runCommandLine(argv: string[], builtIns: BuiltIns): Promis
       const known = Object.keys(commands).filter((each) => commands[each]!.help);
       throw new UsageError(`There is no command "${name}".${didYouMean(name, known)} See "orchestra --help".`);
     }
-    // Nearly every command reaches a host, or is one.
-    warmUpTls();
+    if (!commands[name]!.mostlyLocal) warmUpTls();
     const { default: command } = await commands[name]!.load();
     const invocation = parseInvocation(name, command, args, { builtIns, commands });
     if (invocation.has("help") && !(command.takesExtra && invocation.positionals.length > 0)) {

@@ -43,7 +43,7 @@ export const HOST_COMMANDS: CommandTable<HostInvocation> = {
     },
     load: () => import("./completion.ts"),
   },
-  complete: { load: () => import("./complete.ts") },
+  complete: { mostlyLocal: true, load: () => import("./complete.ts") },
   "run-host": { load: () => import("./run_host.ts") },
   "run-plugin": { load: () => import("./run_plugin.ts") },
 };

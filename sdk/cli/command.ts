@@ -108,6 +108,8 @@ export const COMMAND_GROUPS = ["Every day", "Planning", "Agents", "Setting up", 
 export type CommandTable<Given = Invocation> = Record<string, {
   /** Without this, it is left out of `--help`. The example is what follows its name. */
   help?: { group: typeof COMMAND_GROUPS[number]; summary: string; example?: string };
+  /** It runs often and mostly needs no host, so it is spared the set-up of TLS until it reaches for one. */
+  mostlyLocal?: boolean;
   load(): Promise<{ default: Command<Given> }>;
 }>;
 

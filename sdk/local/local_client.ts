@@ -1,4 +1,5 @@
 import type { Plugin } from "../plugin/define_plugin.ts";
+import { warmUpTls } from "../plugin/warm_up.ts";
 import { hasCode, messageOf, OrchestraError } from "../base/errors.ts";
 import { sleep } from "../base/sleep.ts";
 import { type Address, isHostRunning, readAddress } from "./address.ts";
@@ -164,5 +165,6 @@ function mayHaveOwnConfig(pid: number): boolean {
 
 /** The code that opens a session, which is large. A command that may not need it loads it late, with this. */
 export function loadAttach(): Promise<typeof import("./attach.ts")> {
+  warmUpTls();
   return import("./attach.ts");
 }

@@ -6,7 +6,7 @@ import { manifestOf } from "./manifest.ts";
 import { servePlugin } from "./plugin_server.ts";
 import { type Identity, register } from "./register.ts";
 import { dialQuic } from "../session/quic.ts";
-import { warmUpTls } from "./warm_up.ts";
+import { exitAfterWarmUp, warmUpTls } from "./warm_up.ts";
 
 /** The line of JSON that the host writes to a plugin's standard input. The end of that input means the host is gone. */
 export interface Invitation extends Identity {
@@ -34,9 +34,9 @@ export async function runPlugin(plugin: Plugin): Promise<never> {
     input.next().finally(() => session.close());
     await register(session, manifestOf(plugin), invitation);
     await servePlugin(plugin, session);
-    Deno.exit(0);
+    return exitAfterWarmUp(0);
   } catch (error) {
     console.error(`Cannot run ${plugin.id}: ${messageOf(error)}`);
-    Deno.exit(1);
+    return exitAfterWarmUp(1);
   }
 }

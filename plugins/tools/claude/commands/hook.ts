@@ -20,7 +20,6 @@ export default {
   async run(invocation) {
     setTimeout(() => Deno.exit(0), PATIENCE_MS);
     await new Response(Deno.stdin.readable).json().then((input) => handle(input, invocation.place)).catch(() => {});
-    Deno.exit(0);
   },
 } satisfies Command;
 
