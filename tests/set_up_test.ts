@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { AGENT_VARIABLES } from "../sdk/cli/agent_shell.ts";
 import { commit, repository } from "./support/repository.ts";
-import { ORCHESTRA, Sandbox, skipped } from "./support/sandbox.ts";
+import { ORCHESTRA, Sandbox } from "./support/sandbox.ts";
+import { lacksTerminal } from "./support/terminal.ts";
 
 const MAKEFILE = { "Makefile": "test:\n\ttrue\n", ".gitignore": ".env\n" };
 const RECOMMENDED = {
@@ -121,10 +122,10 @@ Deno.test("outside git, init --yes asks for no branch", async () => {
   assert.deepEqual(await settingsOf(sandbox), { ...RECOMMENDED, base: undefined, worktrees: false, land: "manual" });
 });
 
-Deno.test("on a terminal, init asks, and Enter takes the recommended answer", async () => {
+Deno.test("on a terminal, init asks, and Enter takes the recommended answer", {
+  ignore: lacksTerminal("init's questions"),
+}, async () => {
   await using sandbox = await repository(MAKEFILE);
-  const hasScript = await sandbox.exec("script", ["--version"]).then(({ code }) => code === 0, () => false);
-  if (!hasScript && skipped("init's questions", "util-linux's script")) return;
   const stdio = { stdin: "piped", stdout: "piped", stderr: "null" };
   const args = ["-qec", `'${ORCHESTRA}' init --land manual`, "/dev/null"];
   const child = new Deno.Command("script", { args, ...sandbox.options({ env: { CLAUDECODE: "1" } }), ...stdio })
@@ -162,9 +163,13 @@ Deno.test("commands that count as a person refuse in a coding agent's shell, and
     "import backlog",
     "doctor --accept",
     "auth github",
+    "plan Anything",
+    "plugin issue app.mine --grant host:person",
   ];
-  for (const [at, variable] of Object.keys(AGENT_VARIABLES).entries()) {
-    const { code, stderr } = await sandbox.run(commands[at % commands.length].split(" "), { env: { [variable]: "1" } });
+  const variables = Object.keys(AGENT_VARIABLES);
+  for (let at = 0; at < Math.max(commands.length, variables.length); at++) {
+    const [command, variable] = [commands[at % commands.length], variables[at % variables.length]];
+    const { code, stderr } = await sandbox.run(command.split(" "), { env: { [variable]: "1" } });
     assert.equal(code, 1);
     assert.match(stderr, new RegExp(`counts as a person.*${variable} is set`));
   }

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { Authority } from "../../../certs/mod.ts";
-import { print, printJson, UsageError } from "../../../sdk/cli/mod.ts";
+import { print, printJson, refuseAgentShell, UsageError } from "../../../sdk/cli/mod.ts";
 import type { IssuedCredentials } from "../../../sdk/plugin/dial_in.ts";
 import { GRANT } from "../../../sdk/plugin/grants.ts";
 import { writePrivateJson } from "../../../sdk/local/files.ts";
@@ -13,6 +13,8 @@ const DAY_MS = 86_400_000;
 
 /** Makes credentials for a plugin that dials in by itself, and gives it an entry, by which it can be disabled. */
 export async function issue(invocation: HostInvocation, id: string): Promise<void> {
+  // Credentials can carry any grant, including that of acting as a person.
+  refuseAgentShell("plugin issue");
   const { place, cwd, text, texts } = invocation;
   const settings = await invocation.settings();
   const days = Number(text("days") ?? 90);
