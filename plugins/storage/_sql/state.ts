@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { ifAny, readTextIfAny, refuseLinks, statIfAny } from "@orchestra/sdk/local";
 import { REMEMBERED, type RememberedStore, rememberedStore } from "@orchestra/sdk/storage";
+import { removeFile, replaceFile } from "../markdown/durable.ts";
 
 export interface Folders {
   root: string;
@@ -33,14 +34,10 @@ export function rememberStore(folders: Folders, store: RememberedStore): void {
   const text = JSON.stringify(store);
   if (text === JSON.stringify(rememberedStore(folders.stateDir))) return;
   ensureStateFolder(folders);
-  const temporary = join(folders.stateDir, `${REMEMBERED}.${Deno.pid}`);
-  Deno.writeTextFileSync(temporary, text);
-  using file = Deno.openSync(temporary, { write: true });
-  file.syncDataSync();
-  Deno.renameSync(temporary, join(folders.stateDir, REMEMBERED));
+  replaceFile(join(folders.stateDir, REMEMBERED), text);
 }
 
 /** Leaves the choice of store to the marker and the settings again. */
 export function forgetStore({ stateDir }: Folders): void {
-  ifAny(() => Deno.removeSync(join(stateDir, REMEMBERED)));
+  ifAny(() => removeFile(join(stateDir, REMEMBERED)));
 }
