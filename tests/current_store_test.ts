@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { until } from "../sdk/testing/mod.ts";
+import { commitAll } from "./support/board.ts";
 import { lacksPostgres, Postgres } from "./support/databases.ts";
 import { repository } from "./support/repository.ts";
 import { Sandbox } from "./support/sandbox.ts";
@@ -10,11 +11,6 @@ import { teamHost } from "./support/team.ts";
 const ignore = lacksPostgres("keeping to PostgreSQL");
 const create = async (client, title) => (await client.call("create_feature", { title })).feature.id;
 const titles = async (client) => (await client.call("list_features")).features.map(({ title }) => title).sort();
-
-async function commitAll(sandbox) {
-  await sandbox.git(["add", "--all"]);
-  await sandbox.git(["commit", "-qm", "Plan"]);
-}
 
 Deno.test("neither a clean nor an older branch takes a clone out of SQLite", async () => {
   await using sandbox = await repository();

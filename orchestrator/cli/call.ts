@@ -1,5 +1,6 @@
 import { asAgent, plainLine, printJson, UsageError } from "../../sdk/cli/mod.ts";
 import { messageOf, OrchestraError } from "../../sdk/base/errors.ts";
+import { isRecord } from "../../sdk/base/is_record.ts";
 import type { HostCommand, HostInvocation } from "./host_command.ts";
 import tools from "./tools.ts";
 
@@ -43,6 +44,6 @@ async function parseInput(input = "{}"): Promise<object> {
   } catch (error) {
     throw new UsageError(`--input is not valid JSON: ${messageOf(error)}`);
   }
-  if (typeof value === "object" && value !== null && !Array.isArray(value)) return value;
+  if (isRecord(value)) return value;
   throw new UsageError("--input must be a JSON object");
 }

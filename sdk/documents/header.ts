@@ -1,3 +1,4 @@
+import { isRecord } from "../base/is_record.ts";
 import { DocumentError } from "./document_error.ts";
 import { type HeaderLocation, locateHeader } from "./header_location.ts";
 import { formatMeta, parseMeta, setMetaField } from "./meta_header.ts";
@@ -20,10 +21,8 @@ export function readHeader(text: string): Header {
   const location = locateHeader(text);
   const { form, bodyStart } = location;
   const fields = form === "meta" ? parseMeta(text, location) : form === "yaml" ? parseYaml(text, location) : {};
-  if (typeof fields !== "object" || fields === null || Array.isArray(fields)) {
-    throw DocumentError.at(text, location.start, "the header must be a set of named fields");
-  }
-  return { form, fields: fields as Fields, bodyStart };
+  if (!isRecord(fields)) throw DocumentError.at(text, location.start, "the header must be a set of named fields");
+  return { form, fields, bodyStart };
 }
 
 /** Sets header fields, removing those given as undefined. All other bytes stay; a missing header is added. */

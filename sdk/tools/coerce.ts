@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { OrchestraError } from "../base/errors.ts";
+import { isRecord } from "../base/is_record.ts";
 import { didYouMean } from "../base/spelling.ts";
 
 /** The parts of a valibot schema that say what shape it expects. */
@@ -47,7 +48,7 @@ function coerce(shape: Shape, value: unknown, noun: string): unknown {
 
 function coerceObject(shape: Shape, value: unknown, noun: string): unknown {
   const entries = shape.entries!;
-  if (typeof value !== "object" || value === null || Array.isArray(value)) {
+  if (!isRecord(value)) {
     const fields = Object.keys(entries).join(", ");
     const given = JSON.stringify(value)?.slice(0, 100);
     throw new OrchestraError(

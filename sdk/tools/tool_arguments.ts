@@ -1,5 +1,6 @@
 import type { ToolRequest } from "../../proto/mod.ts";
 import { messageOf, OrchestraError } from "../base/errors.ts";
+import { isRecord } from "../base/is_record.ts";
 import { checkNesting } from "../base/limits.ts";
 
 /** Half of a surrogate pair, which `JSON.stringify` writes as an escape and UTF-8 cannot hold. */
@@ -11,7 +12,7 @@ export function argumentsOf(request: Pick<ToolRequest, "arguments" | "argumentsJ
   if (!json) return request.arguments ?? {};
   try {
     const args = JSON.parse(json, LONE_SURROGATE.test(json) ? wellFormed : undefined);
-    if (typeof args !== "object" || !args || Array.isArray(args)) throw new Error("it holds another kind of value");
+    if (!isRecord(args)) throw new Error("it holds another kind of value");
     checkNesting(args);
     return args;
   } catch (error) {

@@ -5,6 +5,7 @@
 import { join } from "node:path";
 import { findProgram } from "../../sdk/cli/mod.ts";
 import { until } from "../../sdk/testing/until.ts";
+import { freePort } from "./databases.ts";
 import { skipped } from "./sandbox.ts";
 
 async function firefox(sandbox) {
@@ -88,11 +89,6 @@ async function webkit(sandbox, { size, ...alwaysMatch } = {}) {
     act: (actions) => send(`${session}/actions`, { actions }),
     close: () => send(session, undefined, "DELETE"),
   };
-}
-
-function freePort() {
-  using listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
-  return listener.addr.port;
 }
 
 export const OTHER_BROWSERS = [

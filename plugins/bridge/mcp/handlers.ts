@@ -8,7 +8,7 @@ import {
   type ResultTypeMap,
 } from "@modelcontextprotocol/client";
 import { ask, type CallContext, type Handlers, messageOf, OrchestraError, type Question } from "@orchestra/sdk";
-import { aborted, argumentsOf, TOOL_TIMEOUT_MS } from "@orchestra/sdk/base";
+import { aborted, argumentsOf, isRecord, TOOL_TIMEOUT_MS } from "@orchestra/sdk/base";
 import { fitNames } from "./names.ts";
 import type { Upstream } from "./upstream.ts";
 
@@ -66,11 +66,10 @@ export function bridgeHandlers(upstream: Upstream): Handlers {
     async toolCall(request, context) {
       const params = { name: originalOf(request.toolName, toolNames), arguments: argumentsOf(request) };
       const { content = [], structuredContent, isError } = await pass("tools/call", params, context);
-      const isObject = typeof structuredContent === "object" && structuredContent && !Array.isArray(structuredContent);
       return {
         success: !isError,
         contentJson: JSON.stringify(content),
-        resultJson: isObject ? JSON.stringify(structuredContent) : "",
+        resultJson: isRecord(structuredContent) ? JSON.stringify(structuredContent) : "",
         ...isError && {
           errorCode: "failed_precondition",
           errorMessage: content.flatMap((block) => block.type === "text" ? block.text : []).join("\n"),

@@ -1,7 +1,7 @@
 import { fromJson, type JsonValue } from "@bufbuild/protobuf";
 import { ValueSchema } from "@bufbuild/protobuf/wkt";
 import { type Host, messageOf, OrchestraError, pageOf } from "@orchestra/sdk";
-import { DEFAULT_PAGE_ITEMS, offsetOf, type Page, type PageRequest } from "@orchestra/sdk/base";
+import { DEFAULT_PAGE_ITEMS, isRecord, offsetOf, type Page, type PageRequest } from "@orchestra/sdk/base";
 import { unitOf } from "./collection.ts";
 import type { Collections, Filter, Search } from "./collections.ts";
 import type { Item, Neighbour } from "./contract.ts";
@@ -136,7 +136,7 @@ function jsonPathOf(filter: Filter = {}): string {
   const compare = (operator: string, value: unknown): string =>
     typeof value === "object" && value !== null ? "1 == 0" : `@ ${operator} ${JSON.stringify(value)}`;
   const tests = Object.entries(filter).map(([field, wanted]) => {
-    const test = typeof wanted === "object" && wanted !== null && !Array.isArray(wanted)
+    const test = isRecord(wanted)
       ? Object.entries(wanted).map(([name, bound]) => compare(OPERATORS[name]!, bound)).join(" && ")
       : [wanted].flat().map((value) => compare("==", value)).join(" || ");
     return `exists($.${JSON.stringify(field)} ? (${test || "1 == 0"}))`;
