@@ -9,7 +9,7 @@ import { ownerOf } from "../_sql/owner.ts";
 import { SqlStore } from "../_sql/sql_store.ts";
 import { forgetStore, rememberStore } from "../_sql/state.ts";
 import { ACKNOWLEDGED } from "../markdown/acknowledged.ts";
-import { removeFile, replaceFile } from "../markdown/durable.ts";
+import { removeFile, replaceFile } from "../_files/durable.ts";
 import { Copy, KnownContents } from "./migrate_copy.ts";
 import { demandNothingRewound } from "./rewound.ts";
 import { currentKind, lockTransfers, openStore } from "./stores.ts";

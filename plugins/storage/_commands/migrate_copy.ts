@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { replaceFile } from "../markdown/durable.ts";
+import { replaceFile } from "../_files/durable.ts";
 import { OrchestraError } from "@orchestra/sdk/base";
 import { readJsonIfAny } from "@orchestra/sdk/local";
 import { ABSENT, type Operation, type Store, type StoreKind, versionOf } from "@orchestra/sdk/storage";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { ifAny, readTextIfAny, refuseLinks, statIfAny } from "@orchestra/sdk/local";
 import { REMEMBERED, type RememberedStore, rememberedStore } from "@orchestra/sdk/storage";
-import { removeFile, replaceFile } from "../markdown/durable.ts";
+import { removeFile, replaceFile } from "../_files/durable.ts";
 
 export interface Folders {
   root: string;

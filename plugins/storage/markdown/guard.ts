@@ -14,7 +14,7 @@ import {
   versionOf,
 } from "@orchestra/sdk/storage";
 import { Acknowledged, type Copy } from "./acknowledged.ts";
-import { removeFile, replaceFile } from "./durable.ts";
+import { removeFile, replaceFile } from "../_files/durable.ts";
 import { GitTraces } from "./git_traces.ts";
 import type { Change } from "./transaction.ts";
 import type { Tree } from "./tree.ts";

@@ -14,7 +14,7 @@ import {
   type PortableStore,
   versionOf,
 } from "@orchestra/sdk/storage";
-import { discard } from "./durable.ts";
+import { discard } from "../_files/durable.ts";
 import { Guard } from "./guard.ts";
 import { StateFolder } from "./state_folder.ts";
 import { commit, undo } from "./transaction.ts";

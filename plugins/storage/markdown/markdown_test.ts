@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { ABSENT } from "@orchestra/sdk";
 import { Harness, until } from "@orchestra/sdk/testing";
 import { testStorageContract } from "../../../sdk/storage/contract.ts";
-import { disk } from "./disk.ts";
+import { disk } from "../_files/disk.ts";
 import plugin from "./mod.ts";
 
 async function start(root = Deno.realPathSync(Deno.makeTempDirSync()), stateDir = join(root, ".projects", ".state")) {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { ABSENT } from "@orchestra/sdk";
-import { disk } from "./disk.ts";
+import { disk } from "../_files/disk.ts";
 import { MarkdownStore } from "./markdown_store.ts";
 
 Deno.test("a move that is cut off just after it counts is not taken for a file that git removed", async () => {

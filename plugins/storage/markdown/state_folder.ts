@@ -1,8 +1,8 @@
 import { basename, join, sep } from "node:path";
 import { ifAny, readJsonIfAny, readTextIfAny, refuseLinks, statIfAny } from "@orchestra/sdk/local";
 import type { Lease } from "@orchestra/sdk/storage";
-import { disk } from "./disk.ts";
-import { ensureFolder, isTemporary, removeFile, replaceFile } from "./durable.ts";
+import { disk } from "../_files/disk.ts";
+import { ensureFolder, isTemporary, removeFile, replaceFile } from "../_files/durable.ts";
 
 /** Where `orchestra sync` keeps the documents as they were last exchanged. */
 export const SYNC_BASE = "sync.db";

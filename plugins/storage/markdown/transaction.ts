@@ -9,8 +9,8 @@ import { ABSENT, type Operation } from "@orchestra/sdk";
 import { TimeSlice } from "@orchestra/sdk/base";
 import { ifAny, readJsonIfAny } from "@orchestra/sdk/local";
 import { checkPath, checkVersion, versionOf } from "@orchestra/sdk/storage";
-import { disk } from "./disk.ts";
-import { discard, ensureFolder, isTemporary, removeFile, replaceFile, temporaryBeside } from "./durable.ts";
+import { disk } from "../_files/disk.ts";
+import { discard, ensureFolder, isTemporary, removeFile, replaceFile, temporaryBeside } from "../_files/durable.ts";
 import type { Tree } from "./tree.ts";
 
 export interface Change {

@@ -2,7 +2,7 @@ import { join, relative, sep } from "node:path";
 import { ABSENT, MAX_DOCUMENT_BYTES, messageOf, MIB } from "@orchestra/sdk";
 import { ifAny, isLink, isMissing } from "@orchestra/sdk/local";
 import { type Entry, isValidSegment, versionOf } from "@orchestra/sdk/storage";
-import { isTemporary } from "./durable.ts";
+import { isTemporary } from "../_files/durable.ts";
 import { stampOf } from "./stamp.ts";
 
 const LINK = "a symbolic link, and Orchestra follows none, so that nothing leads out of .projects";

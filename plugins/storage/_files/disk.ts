@@ -1,5 +1,5 @@
 /**
- * Every step by which the store changes the disk, so that tests can make each one fail in turn. They are
+ * Every step by which a store changes the disk, so that tests can make each one fail in turn. They are
  * synchronous: a write is a handful of short system calls, and a thread hop for each would double its time.
  */
 export const disk = {
