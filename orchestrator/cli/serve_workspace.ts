@@ -38,10 +38,12 @@ export async function serveWorkspace(
     Deno.addSignalListener(signal, () => stop.resolve(`it got ${signal}`));
   }
   // One plugin's misbehaviour must not take the host from everyone else.
-  addEventListener("unhandledrejection", (event) => {
+  function survive(event: Event, thrown: Error | undefined): void {
     event.preventDefault();
-    log.write("error", "host", `Unhandled: ${event.reason?.stack ?? messageOf(event.reason)}`);
-  });
+    log.write("error", "host", `Unhandled: ${thrown?.stack ?? messageOf(thrown)}`);
+  }
+  addEventListener("unhandledrejection", (event) => survive(event, event.reason));
+  addEventListener("error", (event) => survive(event, event.error));
 
   let linger: ReturnType<typeof setTimeout> | undefined;
   function onClients(count: number): void {

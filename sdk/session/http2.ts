@@ -3,7 +3,8 @@
  *
  * That library never gives back the credit of a finished stream, and never forgets one. So its own limit on streams
  * is set out of reach, and this file counts the calls in flight and removes what has finished. It has
- * no API for that, so `Internals` lists the private fields that are used, and `deno.json` pins its exact version.
+ * no API for that, so `Internals` and `ServerInternals` list the private fields that are used, and `deno.json` pins its
+ * exact version.
  */
 import type { WebTransport as Transport } from "@fails-components/webtransport";
 import { fromHex } from "../../certs/encoding.ts";
@@ -31,16 +32,32 @@ type LibrarySession = Pick<Transport, "ready" | "closed" | "close"> & {
   sessionint?: { objint?: Internals };
 };
 
+/** The parts of Node's `Http2Session` that are used. */
+interface Connection {
+  destroyed: boolean;
+  close(): void;
+  destroy(): void;
+  ping(onAnswer: unknown): boolean;
+}
+
+interface ServerInternals {
+  transportInt: { serverInt: { on(event: "session", listener: (connection: Connection) => void): void } };
+}
+
 interface Internals {
   streamIdMngrBi: { getNextOutgoingStreamId(): bigint };
-  stream: { session?: { destroy(): void } };
-  capsParser: { wtstreams: Map<bigint, { incomingClosed_: boolean; final: boolean; outgochunks: unknown[] }> };
+  stream: { session?: Connection };
+  capsParser: {
+    wtstreams: Map<bigint, { incomingClosed_: boolean; final: boolean; outgochunks: unknown[] }>;
+    closeHttp2Stream(): void;
+  };
 }
 
 export interface Http2Listener {
   port: number;
   renew(certificate: string, key: string): void;
-  close(): void;
+  /** Frees the port at once, and resolves when the last connection has ended. */
+  close(): Promise<void>;
 }
 
 export async function listenHttp2(
@@ -51,9 +68,15 @@ export async function listenHttp2(
   const settings = { ...LIMITS, host: hostname, port, cert: certificate, privKey: key, secret: crypto.randomUUID() };
   const server = new Http2Server(settings as unknown as ConstructorParameters<typeof Http2Server>[0]);
   const sessions = new Set<Session>();
+  let stopped = false;
   const incoming = server.sessionStream("/") as unknown as ReadableStream<LibrarySession>;
   server.startServer();
   await server.ready;
+  (server as unknown as ServerInternals).transportInt.serverInt.on("session", (connection) => {
+    guardPings(connection);
+    // A handshake can end after the listener has closed. Its peer would wait for an answer, and never dial again.
+    if (stopped) connection.close();
+  });
   incoming.pipeTo(
     new WritableStream({
       write(accepted) {
@@ -68,9 +91,11 @@ export async function listenHttp2(
   return {
     port: server.address()!.port,
     renew: (certificate, key) => server.updateCert(certificate, key, true),
-    close() {
+    async close() {
+      stopped = true;
       for (const session of sessions) session.close();
       server.stopServer();
+      await server.closed;
     },
   };
 }
@@ -93,6 +118,7 @@ async function sessionOver(transport: LibrarySession): Promise<Session> {
   const accepted = new Queue<FramedStream>();
   const counts = { opened: 0, accepted: 0, finished: 0 };
   let internals: Internals | undefined = undefined;
+  let connection: Connection | undefined = undefined;
   let ended = false;
 
   function close(): void {
@@ -101,7 +127,6 @@ async function sessionOver(transport: LibrarySession): Promise<Session> {
     credit.end();
     accepted.end();
     closed.resolve();
-    const connection = internals?.stream.session;
     new Promise((resolve) => resolve(transport.close())).catch(() => {});
     // The library would leave the connection open.
     setTimeout(() => connection?.destroy(), 0);
@@ -118,6 +143,12 @@ async function sessionOver(transport: LibrarySession): Promise<Session> {
   transport.closed.then(close, close);
   await transport.ready;
   internals = (transport.sessionint ?? transport).objint;
+  connection = internals!.stream.session;
+  if (connection) {
+    guardPings(connection);
+    // The library would destroy its stream while Deno still reads from it, which crashes. `close` ends it later.
+    internals!.capsParser.closeHttp2Stream = () => {};
+  }
   // The library drops data of the stream numbered 0, so each side passes over its first number.
   internals!.streamIdMngrBi.getNextOutgoingStreamId();
   transport.incomingBidirectionalStreams.pipeTo(
@@ -147,6 +178,12 @@ async function sessionOver(transport: LibrarySession): Promise<Session> {
     close,
     closed: closed.promise,
   };
+}
+
+/** The library pings each connection from a timer. A ping of one that was just destroyed throws, and ends the process. */
+function guardPings(connection: Connection): void {
+  const ping = connection.ping.bind(connection);
+  connection.ping = (onAnswer) => !connection.destroyed && ping(onAnswer);
 }
 
 /**
